@@ -1,0 +1,12 @@
+import { fileURLToPath } from 'node:url';
+
+const source = (file) => fileURLToPath(new URL(`../src/${file}`, import.meta.url));
+
+/** Vite aliases that let the demo, the tests and the benchmark import the package by its public names. */
+export const aliases = [
+  { find: /^three-sprite-sort$/, replacement: source('index.ts') },
+  { find: /^three-sprite-sort\/(webgpu|react)$/, replacement: source('$1.ts') },
+];
+
+// THREE_VERSION=oldest swaps in the oldest supported release.
+if (process.env.THREE_VERSION === 'oldest') aliases.push({ find: /^three(?=$|\/)/, replacement: 'three-oldest' });
