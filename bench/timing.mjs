@@ -1,0 +1,91 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { isOurs } from './contenders/catalogue.js';
+import { orError } from './lab.mjs';
+import { printCpuProfile } from './profiles.mjs';
+import { HEIGHT, SCENES, WIDTH } from './scenes/catalogue.js';
+import { PROJECT_ROOT } from './site.mjs';
+
+/** Code that runs once a frame needs thousands of frames to be optimised; a large scene's loops need only a few. */
+const FULL = { warmUp: { frames: 4000, ms: 0, maxMs: 1000 }, rounds: 7, turn: { frames: 2, ms: 100 } };
+const QUICK = { warmUp: { frames: 4000, ms: 0, maxMs: 600 }, rounds: 3, turn: { frames: 2, ms: 100 } };
+const LEAST_WARM_UP = { frames: 3, ms: 0 };
+const WHOLE_FRAMES = { frames: 60, ms: 0, maxMs: 300 };
+/** Past this, the checked frame is the only whole frame drawn. */
+const SLOW_FRAME_MS = 700;
+
+/** Peers settle equal sort values in their own ways, which changes a few pixels. Ours may change none. */
+const PEER_WRONG_PIXELS = 0.002 * WIDTH * HEIGHT;
+
+export const entryKey = ({ scene, contender }) => `${scene} ${contender}`;
+
+export function median(values) {
+  const sorted = values.toSorted((a, b) => a - b);
+  return (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2;
+}
+
+async function savePictures({ scene, contender }, page) {
+  const folder = join(PROJECT_ROOT, '.cache', 'bench');
+  mkdirSync(folder, { recursive: true });
+  for (const [name, png] of Object.entries(await page.call('checkedPictures'))) {
+    writeFileSync(join(folder, `${scene}-${contender}-${name}.png`), png, 'base64');
+  }
+  console.error(`  ${contender} drew a wrong picture: see ${folder}`);
+}
+
+async function drawRealFrames(lab, { entry, page }) {
+  const { frameMs, drawCalls, wrongPixels } = await page.call('checkPicture');
+  const pictureRight = wrongPixels <= (isOurs(entry.contender) ? 0 : PEER_WRONG_PIXELS);
+  if (!pictureRight) await savePictures(entry, page);
+  const once = lab.settings.quick || (lab.isSoftware && frameMs > SLOW_FRAME_MS);
+  const samples = once ? [frameMs] : (await page.call('timeWholeFrames', WHOLE_FRAMES)).samples;
+  return { frameMs: median(samples), drawCalls, wrongPixels, pictureRight };
+}
+
+/** Times entries in turns, so that a change in the machine's load falls on all of them alike. */
+async function runHeat(lab, entries) {
+  const { warmUp, rounds, turn } = lab.settings.quick ? QUICK : FULL;
+  const runners = entries.map((entry) => ({ entry, turns: [], result: {} }));
+  async function eachRunner(stage) {
+    for (const runner of runners) {
+      if (!runner.result.error) Object.assign(runner.result, await orError(() => stage(runner)));
+    }
+  }
+
+  await eachRunner(async (runner) => {
+    runner.page = await lab.openEntry(runner.entry);
+    await runner.page.call('timeMainThread', LEAST_WARM_UP);
+    await runner.page.call('timeMainThread', warmUp);
+  });
+  for (let round = 0; round < rounds; round++) {
+    await eachRunner(async ({ page, turns }) => {
+      turns.push((await page.call('timeMainThread', turn)).samples);
+    });
+  }
+  await eachRunner(async (runner) => {
+    const { entry, page, turns } = runner;
+    const turnMedians = turns.map(median);
+    const times = { mainMs: median(turns.flat()), turnRange: [Math.min(...turnMedians), Math.max(...turnMedians)] };
+    if (lab.settings.profile && isOurs(entry.contender)) await printCpuProfile(lab, page, entryKey(entry));
+    return lab.settings.pictures ? { ...times, ...(await drawRealFrames(lab, runner)) } : times;
+  });
+  for (const { page } of runners) await page?.close();
+  return runners;
+}
+
+/** Measures each entry once. Returns a map from its key to the entry with its results. */
+export async function timeEntries(lab, entries) {
+  const heats = new Map();
+  for (const entry of entries) {
+    const name = SCENES[entry.scene].heat ?? entry.scene;
+    heats.set(name, (heats.get(name) ?? new Map()).set(entryKey(entry), entry));
+  }
+  const results = new Map();
+  for (const [name, heat] of heats) {
+    console.error(`[${Math.round(process.uptime())} s] ${name}`);
+    for (const { entry, result } of await runHeat(lab, [...heat.values()])) {
+      results.set(entryKey(entry), { ...entry, ...result });
+    }
+  }
+  return results;
+}
