@@ -1,0 +1,149 @@
+// Steps 2 to 4 of the order. The reference has no memory: it reads every origin and all bounds afresh.
+import { Vector3 } from 'three';
+import { footprintPointAt, originOf, sortValueOf } from './origins.js';
+import { snap, toVector3, viewOf, worldMatrixOf, worldPositionOf } from './space.js';
+import { actorsIn, anatomyOf, isDrawable, isShown, kindOf, membersOf, sortOf, walk } from './tree.js';
+
+/** Equal items keep their order, as JavaScript's sort is stable. */
+function sortedBy(items, keysOf) {
+  const compare = (a, b) => a.keys.map((key, index) => key - b.keys[index]).find((difference) => difference !== 0) ?? 0;
+  return items
+    .map((item) => ({ item, keys: keysOf(item) }))
+    .sort(compare)
+    .map(({ item }) => item);
+}
+
+function liveSpriteIds(batch) {
+  const ids = [];
+  for (let id = 0; ids.length < batch.count && id < batch.positions.length / 2; id++) {
+    try {
+      if (batch.getSpriteAt(id)) ids.push(id);
+    } catch {
+      // A removed sprite's id.
+    }
+  }
+  return ids;
+}
+
+class Painter {
+  constructor(sorter, camera, ndcX) {
+    this.sorter = sorter;
+    this.view = viewOf(camera);
+    this.ndcX = ndcX;
+    this.actors = new Set(actorsIn(sorter));
+    this.hosts = new Map();
+    for (const actor of this.actors) {
+      const host = sortOf(actor)?.host;
+      const place = host?.type === 'SpriteSort' ? host.parent : host;
+      if (this.actors.has(this.actorAround(place))) this.hosts.set(actor, place);
+    }
+  }
+
+  actorAround(node) {
+    return !node || this.actors.has(node) ? node : this.actorAround(node.parent);
+  }
+
+  /** The outermost actor that this one is drawn with, as a part or as a guest. */
+  unitOf(actor) {
+    const outer = this.actorAround(this.hosts.get(actor) ?? actor.parent);
+    return outer ? this.unitOf(outer) : actor;
+  }
+
+  /** A guest inherits from its host, and everything else from its parent. */
+  levelOf(node) {
+    if (node === this.sorter) return { layer: node.defaults.sortLayer ?? 0, z: 0 };
+    const outer = this.levelOf(this.hosts.get(node) ?? node.parent);
+    const sort = sortOf(node);
+    return {
+      layer: node.sortLayer ?? sort?.sortLayer ?? outer.layer,
+      z: outer.z + (node.zIndex ?? 0) + (sort?.zIndex ?? 0),
+    };
+  }
+
+  optionsOf(node) {
+    return (name) => sortOf(node)?.[name] ?? this.sorter.defaults[name] ?? this.sorter[name];
+  }
+
+  pointOf(node) {
+    if (node.type === 'SortGroup') return worldPositionOf(node).add(toVector3(node.sortOffset));
+    const option = this.optionsOf(node);
+    if (option('footprint')) {
+      const point = footprintPointAt(node, option('footprint'), this.view, this.ndcX);
+      return point.add(toVector3(option('sortOffset') ?? [0, 0, 0]));
+    }
+    const { drawables, sortOrigin } = anatomyOf(node);
+    const measured = drawables.filter((part) => this.levelOf(part).layer === this.levelOf(node).layer);
+    return originOf({ actor: node, option, sortOrigin, measured }, this.view);
+  }
+
+  valueFor(node) {
+    return sortValueOf(this.pointOf(node), this.optionsOf(node), this.view);
+  }
+
+  drawList(container) {
+    const items = membersOf(container)
+      .filter((node) => !this.hosts.has(node))
+      .flatMap((node) => {
+        if (kindOf(node) === 'batch') return this.batchItems(node);
+        const parts = kindOf(node) === 'block' ? this.drawList(node) : this.drawActor(node);
+        return [{ value: this.valueFor(node), tie: 1, parts }];
+      });
+    const ordered = container.order === 'tree' ? items : sortedBy(items, ({ value, tie }) => [value, tie]);
+    return ordered.flatMap(({ parts }) => parts);
+  }
+
+  /** On a tie, batch sprites are behind actors. */
+  batchItems(batch) {
+    const matrix = worldMatrixOf(batch);
+    const level = this.levelOf(batch);
+    return liveSpriteIds(batch).flatMap((spriteId) => {
+      const { x, y, sortOffset, visible } = batch.getSpriteAt(spriteId);
+      const point = new Vector3(x, y + sortOffset, 0).applyMatrix4(matrix);
+      const parts = [{ object: batch, actor: batch, unit: batch, spriteId, ...level }];
+      return visible ? [{ value: sortValueOf(point, this.optionsOf(batch), this.view), tie: 0, parts }] : [];
+    });
+  }
+
+  /** Scenes note a part's `renderOrder` in `userData`, because the 'render-order' mode overwrites the real one. */
+  drawParts(parts, actor) {
+    const keysOf = (part) => [
+      part.userData.renderOrder ?? part.renderOrder,
+      snap(worldPositionOf(part).dot(this.view.toward)),
+    ];
+    return sortedBy(parts, keysOf).flatMap((part) => {
+      if (part.type === 'UsePoint') return this.drawUsePoint(part, actor);
+      if (part !== actor && this.actors.has(part)) return this.hosts.has(part) ? [] : this.drawActor(part);
+      const level = this.levelOf(part);
+      const onActorLayer = level.layer === this.levelOf(actor).layer;
+      return [{ object: part, actor, unit: this.unitOf(actor), onActorLayer, ...level }];
+    });
+  }
+
+  drawActor(actor) {
+    return [...this.drawParts(anatomyOf(actor).parts, actor), ...this.drawGuests(actor)];
+  }
+
+  guestsAt(place) {
+    return [...this.hosts.keys()].filter((guest) => this.hosts.get(guest) === place && isShown(guest));
+  }
+
+  drawGuests(place) {
+    return sortedBy(this.guestsAt(place), (guest) => [this.valueFor(guest)]).flatMap((guest) => this.drawActor(guest));
+  }
+
+  drawUsePoint(usePoint, actor) {
+    if (this.guestsAt(usePoint).length === 0) return [];
+    const overlay = walk(usePoint, sortOf).filter((node) => isShown(node) && (isDrawable(node) || sortOf(node)));
+    return [...this.drawGuests(usePoint), ...this.drawParts(overlay, actor)];
+  }
+}
+
+/**
+ * All that a sorter draws, back to front, as `{ object, actor, unit, spriteId?, layer, z }`.
+ * Only footprints make the order depend on `ndcX`, the screen column.
+ */
+export function paintersOrder(sorter, camera, ndcX = 0) {
+  if (!isShown(sorter)) return [];
+  const parts = new Painter(sorter, camera, ndcX).drawList(sorter);
+  return sortedBy(parts, ({ layer, z }) => [layer, z]).filter(({ object }) => object.layers.test(camera.layers));
+}

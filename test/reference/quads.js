@@ -1,0 +1,76 @@
+// Every drawable as one textured quad:
+//   corner(u, v)  the world point at u across and v up the picture, each 0 to 1
+//   frame         [x, y, width, height] of the picture in `map`
+//   alphaTest     fragments below it are dropped; the rest are opaque unless `blends`
+import { Box3, Matrix4, SRGBColorSpace, Vector3 } from 'three';
+import { toVector3, worldMatrixOf } from './space.js';
+import { texelReader, toLinear } from './texels.js';
+
+const wholeImage = (map) => [0, 0, map?.image?.width ?? 1, map?.image?.height ?? 1];
+
+function spriteQuad(sprite, owner, matrix) {
+  const map = sprite.map ?? owner.map;
+  const frame = sprite.frame ? [...sprite.frame] : wholeImage(map);
+  const anchor = toVector3(sprite.anchor);
+  const width = ((sprite.flipX ? -1 : 1) * frame[2]) / owner.pixelsPerUnit;
+  const height = ((sprite.flipY ? -1 : 1) * frame[3]) / owner.pixelsPerUnit;
+  const masked = owner.alphaMode === 'masked';
+  return {
+    corner: (u, v) => new Vector3((u - anchor.x) * width, (v - anchor.y) * height, 0).applyMatrix4(matrix),
+    map,
+    frame,
+    color: sprite.color.clone(),
+    opacity: sprite.opacity,
+    alphaTest: masked ? owner.alphaTest : 0,
+    blends: !masked,
+  };
+}
+
+function batchSpriteQuad(batch, id) {
+  const sprite = batch.getSpriteAt(id);
+  const matrix = worldMatrixOf(batch)
+    .multiply(new Matrix4().makeTranslation(sprite.x, sprite.y + sprite.elevation, 0))
+    .multiply(new Matrix4().makeRotationZ(sprite.rotation))
+    .multiply(new Matrix4().makeScale(sprite.scaleX, sprite.scaleY, 1));
+  return spriteQuad(sprite, batch, matrix);
+}
+
+function billboardCorner(sprite, view) {
+  const matrix = worldMatrixOf(sprite);
+  const scale = new Vector3().setFromMatrixScale(matrix);
+  return (u, v) =>
+    view.right
+      .clone()
+      .multiplyScalar((u - sprite.center.x) * scale.x)
+      .addScaledVector(view.up, (v - sprite.center.y) * scale.y)
+      .applyAxisAngle(view.toward, sprite.material.rotation)
+      .add(new Vector3().setFromMatrixPosition(matrix));
+}
+
+function planeCorner(mesh) {
+  const matrix = worldMatrixOf(mesh);
+  const { min, max } = new Box3().setFromBufferAttribute(mesh.geometry.attributes.position);
+  return (u, v) => new Vector3(min.x + u * (max.x - min.x), min.y + v * (max.y - min.y), min.z).applyMatrix4(matrix);
+}
+
+/** The quad of a SpriteMesh, a batch's sprite, a Sprite or a Mesh with a PlaneGeometry. */
+export function quadOf({ object, spriteId }, view) {
+  if (spriteId !== undefined) return batchSpriteQuad(object, spriteId);
+  if (object.type === 'SpriteMesh') return spriteQuad(object, object, worldMatrixOf(object));
+  const { map, color, opacity, alphaTest, transparent } = object.material;
+  const corner = object.isSprite ? billboardCorner(object, view) : planeCorner(object);
+  return { corner, map, frame: wholeImage(map), color, opacity, alphaTest, blends: transparent };
+}
+
+/** Returns `(x, y) => [r, g, b, a]`: the linear colour that a quad draws for a texel of its frame, or null for none. */
+export function shaderOf({ map, frame, color, opacity, alphaTest, blends }) {
+  const texelAt = map ? texelReader(map) : () => [1, 1, 1, 1];
+  const decode = map?.colorSpace === SRGBColorSpace ? toLinear : (value) => value;
+  return (x, y) => {
+    if (x < 0 || y < 0 || x >= frame[2] || y >= frame[3]) return null;
+    const [r, g, b, a] = texelAt(frame[0] + x, frame[1] + y);
+    const alpha = a * opacity;
+    if (alpha < alphaTest || (blends && alpha === 0)) return null;
+    return [decode(r) * color.r, decode(g) * color.g, decode(b) * color.b, blends ? alpha : 1];
+  };
+}

@@ -1,0 +1,73 @@
+// The drawables of a random scene.
+import { figureAtlas, figureTexture } from './art.js';
+
+const USER_KINDS = ['opaque', 'masked', 'lit', 'transparent', 'sprite'];
+
+export class RandomParts {
+  constructor(world, random, features) {
+    Object.assign(this, { world, random, features });
+    const count = features.manyTextures ? 20 : 3;
+    this.hard = Array.from({ length: count }, () => this.newArt(false));
+    this.soft = Array.from({ length: count }, () => this.newArt(true));
+  }
+
+  /** True now and then, if the feature is on. */
+  sometimes(feature, probability = 0.3) {
+    return Boolean(this.features[feature]) && this.random.chance(probability);
+  }
+
+  // Sizes are multiples of four, so that every anchor in use falls on a whole pixel.
+  newArt(soft) {
+    const { int, color, chance } = this.random;
+    const [width, height, options] = [4 * int(3, 6), 4 * int(4, 8), { soft, flipY: chance(0.5) }];
+    const atlas = figureAtlas(width, height, [color(), color(), color(), color()], options);
+    return { ...atlas, single: figureTexture(width, height, color(), options) };
+  }
+
+  /** The options that a SpriteMesh and a batch's sprite share. */
+  look(art) {
+    const { pick, color } = this.random;
+    return {
+      map: art.map,
+      frame: pick(art.frames),
+      color: color() | 0x808080,
+      flipX: this.sometimes('flips'),
+      flipY: this.sometimes('flips', 0.15),
+      anchor: this.sometimes('origins', 0.5) ? [pick([0, 0.25, 0.5, 1]), pick([0, 0.25, 0.5, 1])] : [0.5, 0],
+    };
+  }
+
+  level() {
+    const { pick } = this.random;
+    return {
+      ...(this.sometimes('layers', 0.15) && { sortLayer: pick([-1, 0, 1]) }),
+      ...(this.sometimes('zIndex', 0.15) && { zIndex: pick([-1, 1, 2]) }),
+    };
+  }
+
+  drawable(name) {
+    const { world, random } = this;
+    const art = random.pick(this.sometimes('soft', 0.5) ? this.soft : this.hard);
+    const part = this.sometimes('userMeshes', 0.5)
+      ? world.userMesh(random.pick(USER_KINDS), art.single)
+      : world.sprite({
+          ...this.look(art),
+          ...this.level(),
+          ...(this.sometimes('soft', 0.2) &&
+            random.pick([{ opacity: 0.6 }, { alphaMode: 'blended' }, { alphaMode: 'masked' }])),
+          lit: this.sometimes('lit'),
+        });
+    part.name = name;
+    part.userData.renderOrder = 0;
+    return part;
+  }
+
+  /** Gives a part of an actor its own place, depth and renderOrder. */
+  arrange(part) {
+    const { int, pick } = this.random;
+    part.position.copy(this.world.offset(int(-6, 6), int(-10, 2), pick([0, 0, 0, -0.125, 0.125])));
+    part.renderOrder = part.userData.renderOrder = pick([0, 0, 0, 0, 0, -1, 1]);
+    if (this.sometimes('hidden', 0.1)) part.visible = false;
+    return part;
+  }
+}
