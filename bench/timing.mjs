@@ -6,10 +6,10 @@ import { printCpuProfile } from './profiles.mjs';
 import { HEIGHT, SCENES, WIDTH } from './scenes/catalogue.js';
 import { PROJECT_ROOT } from './site.mjs';
 
-/** Code that runs once a frame needs thousands of frames to be optimised; a large scene's loops need only a few. */
-const FULL = { warmUp: { frames: 4000, ms: 0, maxMs: 1000 }, rounds: 7, turn: { frames: 2, ms: 100 } };
-const QUICK = { warmUp: { frames: 4000, ms: 0, maxMs: 600 }, rounds: 3, turn: { frames: 2, ms: 100 } };
-const LEAST_WARM_UP = { frames: 3, ms: 0 };
+const FULL = { warmUpTurns: { least: 5, most: 16 }, rounds: 7 };
+const QUICK = { warmUpTurns: { least: 4, most: 8 }, rounds: 3 };
+const WARM_UP_TURN = { frames: 1, ms: 250 };
+const TURN = { frames: 2, ms: 100 };
 const WHOLE_FRAMES = { frames: 60, ms: 0, maxMs: 300 };
 /** Past this, the checked frame is the only whole frame drawn. */
 const SLOW_FRAME_MS = 700;
@@ -42,9 +42,18 @@ async function drawRealFrames(lab, { entry, page }) {
   return { frameMs: median(samples), drawCalls, wrongPixels, pictureRight };
 }
 
+/** Runs frames until the JIT has done its work: until two turns together have not gained a tenth on the best before. */
+async function warmUp(page, { least, most }) {
+  const times = [];
+  const stillGaining = () => Math.min(...times.slice(-2)) < 0.9 * Math.min(...times.slice(0, -2));
+  while (times.length < least || (times.length < most && stillGaining())) {
+    times.push(median((await page.call('timeMainThread', WARM_UP_TURN)).samples));
+  }
+}
+
 /** Times entries in turns, so that a change in the machine's load falls on all of them alike. */
 async function runHeat(lab, entries) {
-  const { warmUp, rounds, turn } = lab.settings.quick ? QUICK : FULL;
+  const { warmUpTurns, rounds } = lab.settings.quick ? QUICK : FULL;
   const runners = entries.map((entry) => ({ entry, turns: [], result: {} }));
   async function eachRunner(stage) {
     for (const runner of runners) {
@@ -54,12 +63,11 @@ async function runHeat(lab, entries) {
 
   await eachRunner(async (runner) => {
     runner.page = await lab.openEntry(runner.entry);
-    await runner.page.call('timeMainThread', LEAST_WARM_UP);
-    await runner.page.call('timeMainThread', warmUp);
+    await warmUp(runner.page, warmUpTurns);
   });
   for (let round = 0; round < rounds; round++) {
     await eachRunner(async ({ page, turns }) => {
-      turns.push((await page.call('timeMainThread', turn)).samples);
+      turns.push((await page.call('timeMainThread', TURN)).samples);
     });
   }
   await eachRunner(async (runner) => {

@@ -6,12 +6,18 @@ import { createPixiStage } from './pixi-stage.js';
 const ROWS_PER_PIXEL = 4;
 
 /** Writes the ids back to front into `order`, with one counting pass. */
-function sortByRow(positions, order, rowStarts) {
-  const rowOf = (id) => HEIGHT * ROWS_PER_PIXEL - Math.ceil(positions[2 * id + 1] * ROWS_PER_PIXEL);
+function sortByRow(positions, order, rows, rowStarts) {
+  const count = order.length;
+  const top = HEIGHT;
+  const rowsPerPixel = ROWS_PER_PIXEL;
   rowStarts.fill(0);
-  for (let id = 0; id < order.length; id++) rowStarts[rowOf(id) + 1]++;
+  for (let id = 0; id < count; id++) {
+    const row = ((top - positions[2 * id + 1]) * rowsPerPixel) | 0;
+    rows[id] = row;
+    rowStarts[row + 1]++;
+  }
   for (let row = 1; row < rowStarts.length; row++) rowStarts[row] += rowStarts[row - 1];
-  for (let id = 0; id < order.length; id++) order[rowStarts[rowOf(id)]++] = id;
+  for (let id = 0; id < count; id++) order[rowStarts[rows[id]]++] = id;
 }
 
 /**
@@ -28,10 +34,11 @@ export async function mount(simulation) {
   container.update();
   stage.root.addChild(container);
   const order = new Uint32Array(count);
+  const rows = new Uint16Array(count);
   const rowStarts = new Uint32Array(HEIGHT * ROWS_PER_PIXEL + 2);
 
   function draw() {
-    sortByRow(positions, order, rowStarts);
+    sortByRow(positions, order, rows, rowStarts);
     for (let rank = 0; rank < count; rank++) {
       const id = order[rank];
       const particle = particles[rank];

@@ -1,4 +1,4 @@
-import { Group, MeshBasicMaterial } from 'three';
+import { MeshBasicMaterial, Object3D } from 'three';
 import { PIECES } from '../scenes/simulation.js';
 import { playUnits } from './play-units.js';
 import { createMeshFactory, createStage, placeObject } from './three-stage.js';
@@ -17,7 +17,7 @@ export function mount(simulation) {
         mesh.frustumCulled = false;
         return mesh;
       });
-      const node = meshes.length === 1 ? meshes[0] : new Group().add(...meshes);
+      const node = meshes.length === 1 ? meshes[0] : new Object3D().add(...meshes);
       stage.scene.add(node);
       return node;
     },
@@ -25,10 +25,11 @@ export function mount(simulation) {
     place(node, x, y) {
       placeObject(node, x, y);
       node.renderOrder = -y;
+      for (const mesh of node.children) mesh.renderOrder = -y;
     },
-    pose(group, id) {
-      for (let piece = 0; piece < group.children.length; piece++) group.children[piece].geometry = quadOf(id, piece);
-      group.scale.x = simulation.isFlipped(id) ? -1 : 1;
+    pose(actor, id) {
+      for (let piece = 0; piece < actor.children.length; piece++) actor.children[piece].geometry = quadOf(id, piece);
+      actor.scale.x = simulation.isFlipped(id) ? -1 : 1;
     },
     render: stage.render,
   });

@@ -28,6 +28,21 @@ export function seededRandom(seed) {
 /** Keeps a fraction for sorting, but leaves no sprite edge near a pixel centre, where rasterisers may disagree. */
 const nearWholePixel = (value) => (value + Math.round(value)) / 2;
 
+/** Every contender pays for this loop, so it is kept as lean as a game would keep it. */
+function moveUnits(positions, velocities, stride) {
+  const low = MARGIN;
+  const right = WIDTH - MARGIN;
+  const top = HEIGHT - MARGIN;
+  for (let at = 0, end = velocities.length; at < end; at += 2 * stride) {
+    const x = positions[at] + velocities[at];
+    const y = positions[at + 1] + velocities[at + 1];
+    if (x < low || x > right) velocities[at] *= -1;
+    else positions[at] = x;
+    if (y < low || y > top) velocities[at + 1] *= -1;
+    else positions[at + 1] = y;
+  }
+}
+
 /** The game that every contender shows: the same seeded units, moved by the same code. */
 export class Simulation {
   tick = 0;
@@ -48,7 +63,11 @@ export class Simulation {
     this.births = ids;
     this.movers = ids.filter((id) => this.moves(id));
     this.respawned = new Int32Array(respawns);
-    this.velocities = new Float32Array(moverStride ? 2 * count : 0).map(() => 2 * this.random() - 1);
+    this.velocities = new Float32Array(moverStride ? 2 * count : 0);
+    for (const id of this.movers) {
+      for (const at of [2 * id, 2 * id + 1]) this.velocities[at] = 2 * this.random() - 1;
+    }
+    // Kept after `moveIn`, so that freeing it cannot hide some of a contender's memory.
     this.ownPositions = new Float32Array(2 * count);
     this.positions = this.ownPositions;
     for (let id = 0; id < count; id++) this.#place(id);
@@ -84,8 +103,7 @@ export class Simulation {
 
   step() {
     this.tick++;
-    if (this.movers.length === this.count) this.#moveAll();
-    else for (let i = 0; i < this.movers.length; i++) this.#move(this.movers[i]);
+    moveUnits(this.positions, this.velocities, this.spec.moverStride);
     for (let i = 0; i < this.respawned.length; i++) {
       const id = Math.floor(this.random() * this.count);
       this.respawned[i] = id;
@@ -107,20 +125,6 @@ export class Simulation {
 
   #posesShown(id) {
     return Math.floor((this.tick + id) / TICKS_PER_POSE);
-  }
-
-  #moveAll() {
-    for (let id = 0; id < this.count; id++) this.#move(id);
-  }
-
-  #move(id) {
-    const { positions, velocities } = this;
-    const x = positions[2 * id] + velocities[2 * id];
-    const y = positions[2 * id + 1] + velocities[2 * id + 1];
-    if (x < MARGIN || x > WIDTH - MARGIN) velocities[2 * id] *= -1;
-    else positions[2 * id] = x;
-    if (y < MARGIN || y > HEIGHT - MARGIN) velocities[2 * id + 1] *= -1;
-    else positions[2 * id + 1] = y;
   }
 
   #place(id) {
