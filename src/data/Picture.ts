@@ -1,0 +1,173 @@
+import { LinearFilter, NearestFilter, type Texture } from 'three';
+import { readAlpha } from './readAlpha.js';
+
+/** Whether an alpha test draws a frame exactly as blending would. The higher class wins in a mix. */
+export const HARD = 0;
+export const HARD_IF_MAGNIFIED = 1;
+export const SOFT = 2;
+
+/** An image that keeps changing is read again up to this many pixels, and blended above. */
+const REREAD_LIMIT = 256 * 256;
+
+interface Image {
+  width?: number;
+  height?: number;
+  videoWidth?: number;
+  videoHeight?: number;
+  displayWidth?: number;
+  displayHeight?: number;
+  complete?: boolean;
+  src?: string;
+  close?: unknown;
+}
+
+/** The alpha of one image, shared by the textures that show it. */
+interface Reading {
+  content: unknown;
+  alpha: Uint8Array | null;
+  least: number;
+  partial: boolean;
+  /** Frames that were scanned for partial alpha: by corner, then by size. */
+  frames: Map<number, Map<number, boolean>>;
+}
+
+const pictures = new WeakMap<Texture, Picture>();
+const readings = new WeakMap<object, Reading>();
+
+/** WebGL ignores `flipY` on an ImageBitmap; WebGPU applies it. The last renderer seen sets this. */
+export const bitmaps = { flip: false };
+
+/** What is known of a texture as a plain mesh shows it. Coordinates are pixels from the top left of that picture. */
+export class Picture {
+  /** 0 while the image is loading. */
+  width = 0;
+  height = 0;
+  /** Rises when anything here changes. */
+  version = 0;
+  /** Has an offset, repeat or rotation, which only three.js's own shader applies. */
+  transformed = false;
+  mipmapped = false;
+  /** The last draw that bound it, and its number there. */
+  run = 0;
+  map = 0;
+  private image: Image | null = null;
+  private content: unknown = null;
+  private settings = -1;
+  private upright = true;
+  private volatile = false;
+  private reading: Reading | null = null;
+
+  readonly isVideo: boolean;
+
+  private constructor(readonly texture: Texture) {
+    this.isVideo = 'isVideoTexture' in texture;
+  }
+
+  static of(texture: Texture): Picture {
+    let picture = pictures.get(texture);
+    if (!picture) {
+      picture = new Picture(texture);
+      pictures.set(texture, picture);
+    }
+    return picture.refresh();
+  }
+
+  refresh(): this {
+    const { texture, isVideo } = this;
+    const image = texture.image as Image | null;
+    const loaded = image && image.complete !== false;
+    // A closed ImageBitmap loses its size, but its upload lives on.
+    const kept = image === this.image && image?.close;
+    const width = loaded ? (image.videoWidth ?? image.displayWidth ?? image.width) || (kept ? this.width : 0) : 0;
+    const height = loaded ? (image.videoHeight ?? image.displayHeight ?? image.height) || (kept ? this.height : 0) : 0;
+    const isBitmap = typeof ImageBitmap !== 'undefined' && image instanceof ImageBitmap;
+    const content = isBitmap || (image?.complete && !isVideo) ? image : texture.source.version;
+    const upright = texture.flipY && (bitmaps.flip || !isBitmap);
+    if (texture.matrixAutoUpdate) texture.updateMatrix();
+    const m = texture.matrix.elements;
+    const transformed = !(m[0] === 1 && m[4] === 1 && !m[1] && !m[3] && !m[6] && !m[7]);
+    const settings = (texture.minFilter * 2048 + texture.magFilter) * 4 + +upright * 2 + +transformed;
+
+    const resized = width !== this.width || height !== this.height;
+    const redrawn = content !== this.content || image !== this.image;
+    if (resized || redrawn) this.reading = null;
+    if (resized || settings !== this.settings || (redrawn && !this.volatile)) {
+      this.volatile = isVideo || (image === this.image && redrawn && this.width > 0 && width * height > REREAD_LIMIT);
+      this.version++;
+    }
+    this.image = image;
+    this.content = content;
+    this.settings = settings;
+    this.width = width;
+    this.height = height;
+    this.upright = upright;
+    this.transformed = transformed;
+    this.mipmapped = texture.minFilter !== NearestFilter && texture.minFilter !== LinearFilter;
+    return this;
+  }
+
+  holds(frame: ArrayLike<number>): boolean {
+    return frame[0] + frame[2] <= this.width + 1e-6 && frame[1] + frame[3] <= this.height + 1e-6;
+  }
+
+  /** From 0 to 1. A texture that cannot be read counts as opaque. */
+  alphaAt(x: number, y: number): number {
+    const { width, height } = this;
+    const row = Math.max(0, Math.min(height - 1, Math.floor(y)));
+    const column = Math.max(0, Math.min(width - 1, Math.floor(x)));
+    return (this.read().alpha?.[(this.upright ? row : height - 1 - row) * width + column] ?? 255) / 255;
+  }
+
+  hardness(frame: ArrayLike<number>): number {
+    if (this.volatile) return SOFT;
+    const { texture } = this;
+    const reading = this.read();
+    if (reading.least === 255) return HARD;
+    if (!reading.alpha || texture.magFilter !== NearestFilter) return SOFT;
+    if (reading.partial && this.hasPartialAlpha(reading, frame)) return SOFT;
+    return texture.minFilter === NearestFilter ? HARD : HARD_IF_MAGNIFIED;
+  }
+
+  /** Calls back with each pixel of a frame until it returns true. */
+  some(frame: ArrayLike<number>, test: (alpha: number, x: number, y: number) => unknown): boolean {
+    const { width, height } = this;
+    const { alpha } = this.read();
+    const right = Math.min(width, frame[0] + frame[2]);
+    for (let y = Math.floor(frame[1]); y < Math.min(height, frame[1] + frame[3]); y++) {
+      const row = (this.upright ? y : height - 1 - y) * width;
+      for (let x = Math.floor(frame[0]); x < right; x++) if (test(alpha ? alpha[row + x] : 255, x, y)) return true;
+    }
+    return false;
+  }
+
+  private hasPartialAlpha(reading: Reading, frame: ArrayLike<number>): boolean {
+    const corner = (frame[0] * 16384 + frame[1]) * 2 + +this.upright;
+    const size = frame[2] * 16384 + frame[3];
+    let partial = reading.frames.get(corner)?.get(size);
+    if (partial === undefined) {
+      partial = this.some(frame, (alpha) => alpha % 255);
+      reading.frames.set(corner, (reading.frames.get(corner) ?? new Map()).set(size, partial));
+    }
+    return partial;
+  }
+
+  private read(): Reading {
+    if (this.reading) return this.reading;
+    const image = this.image ?? {};
+    const content = image.src && !this.volatile ? image.src : this.content;
+    let reading = readings.get(image);
+    if (!reading || reading.content !== content || reading.alpha?.length !== this.width * this.height) {
+      const alpha = this.width ? readAlpha(this.texture, this.width, this.height) : null;
+      let least = alpha ? 255 : 0;
+      let partial = false;
+      for (let i = 0; alpha && i < alpha.length && !partial; i++) {
+        least = Math.min(least, alpha[i]);
+        partial = alpha[i] % 255 > 0;
+      }
+      reading = { content, alpha, least, partial, frames: new Map() };
+      readings.set(image, reading);
+    }
+    this.reading = reading;
+    return reading;
+  }
+}

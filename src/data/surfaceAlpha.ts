@@ -1,0 +1,23 @@
+import { type Intersection, type Material, type Mesh, type Texture, Vector2 } from 'three';
+import { Picture } from './Picture.js';
+import { isVisibleAlpha } from './Sprite.js';
+
+const uv = new Vector2();
+
+/** Whether the material draws anything at the point that a ray has hit. */
+export function showsAt(hit: Intersection): boolean {
+  const materials = (hit.object as Mesh).material;
+  const material: Material & { map?: Texture | null } = Array.isArray(materials)
+    ? materials[hit.face?.materialIndex ?? 0]
+    : materials;
+  if (!material.visible) return false;
+  if (!material.transparent && !material.alphaTest) return true;
+  const { map } = material;
+  let alpha = material.opacity;
+  if (map && hit.uv) {
+    const picture = Picture.of(map);
+    map.transformUv(uv.copy(hit.uv));
+    alpha *= picture.width && picture.alphaAt(uv.x * picture.width, (map.flipY ? uv.y : 1 - uv.y) * picture.height);
+  }
+  return isVisibleAlpha(alpha, material.alphaTest);
+}

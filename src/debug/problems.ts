@@ -1,0 +1,41 @@
+import type { Object3D } from 'three';
+
+const REMEDIES = {
+  'missing-visual-root': 'has nothing to draw. Add a mesh or sprite under its VisualRoot.',
+  'zero-axis': 'has an axis of no length, so the default is used. Set a direction, or null.',
+  'axis-mismatch': 'needs sortAxis across the screen and cameraDepthAxis along the view. Set them to null.',
+  'origin-under-visual-root': 'is a sort origin under the VisualRoot, so jumps change the order. Add it to the actor.',
+  'collider-under-visual-root': 'is a collider among the visuals. Add it to the actor, beside a VisualRoot.',
+  'missing-origin': "has originMode 'explicit' but no origin. Add a SortOrigin to it.",
+  'non-finite': 'has a NaN or infinite transform or offset. Give it finite numbers.',
+  'host-cycle': 'has a host chain that loops or is too long, so its host is ignored. Set one host to null.',
+  'outside-sorter': 'is not sorted. Add it below a SpriteSorter.',
+  'ground-in-sorter': 'looks like the ground and hides actors. Add it to the scene instead, or give it sortLayer -1.',
+  'perspective-camera': 'is not orthographic, so sprites are drawn back to front. Use an OrthographicCamera.',
+  'out-of-depth-range': "lies past the camera's near or far plane. Move it or the camera, or use depthScale 'auto'.",
+  'depth-exhausted': 'ran out of depth and draws back to front, at a cost. Move the camera back or raise maxDepth.',
+  'too-deep': 'is nested past the limit, so its children are left out. Flatten the tree.',
+  'frame-outside-image': 'has a frame outside its image. Set a frame that fits the map.',
+};
+
+export type ProblemCode = keyof typeof REMEDIES;
+
+export interface Problem {
+  code: ProblemCode;
+  /** Names the object and the remedy. */
+  message: string;
+  object: Object3D;
+}
+
+const warned = new WeakMap<Object3D, Set<ProblemCode>>();
+
+export const nameOf = (object: Object3D): string => `"${object.name || `${object.type} ${object.id}`}"`;
+
+/** Describes a problem, and warns on the console the first time that the object has it. */
+export function report(code: ProblemCode, object: Object3D): Problem {
+  const message = `${nameOf(object)} ${REMEDIES[code]}`;
+  const codes = warned.get(object) ?? new Set();
+  if (!codes.has(code)) console.warn(`three-sprite-sort [${code}]: ${message}`);
+  warned.set(object, codes.add(code));
+  return { code, message, object };
+}

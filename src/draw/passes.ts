@@ -1,0 +1,28 @@
+import { AlwaysDepth, GreaterDepth, LessDepth, LessEqualDepth, type MaterialParameters } from 'three';
+import { FAINTEST } from '../data/Sprite.js';
+
+/** How a draw meets the colour and depth buffers, and the least alpha that it draws. */
+export interface Pass {
+  id: number;
+  cutoff: number;
+  state: MaterialParameters;
+}
+
+let count = 0;
+const pass = (cutoff: number, state: MaterialParameters): Pass => ({
+  id: count++,
+  cutoff,
+  state: { transparent: true, depthWrite: true, colorWrite: true, depthFunc: LessEqualDepth, ...state },
+});
+
+/** Front to back, so that hidden pixels are never shaded, and the first to take a shared step keeps it. */
+export const MASKED = pass(0.5, { transparent: false, depthFunc: LessDepth });
+/** A masked batch, in id order: the last to take a step keeps it. */
+export const MASKED_IN_ORDER = pass(0.5, { transparent: false });
+export const BLEND = pass(FAINTEST, { depthWrite: false });
+/** Pushes back the depth that a model has written. */
+export const RESET = pass(0, { colorWrite: false, depthFunc: GreaterDepth });
+/** A silhouette: mark the shape, put what hides it in front of the mark, and tint where that happened. */
+export const MARK = pass(0.5, { colorWrite: false, depthFunc: AlwaysDepth });
+export const HIDE = pass(0.7, { colorWrite: false });
+export const TINT = pass(0.5, { depthFunc: GreaterDepth });

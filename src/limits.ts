@@ -1,0 +1,9 @@
+/** Input past these is refused: with a `RangeError` where there is a call to refuse, else with a warning. */
+export const LIMITS = {
+  /** Sprites in one `SpriteBatch`. */
+  batchSprites: 4194304,
+  /** Levels of objects below a sorter or in a saved file, and links in a chain of hosts. */
+  nesting: 256,
+  /** Objects in one saved file. */
+  savedObjects: 1000000,
+} as const;

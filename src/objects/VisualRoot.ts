@@ -1,0 +1,14 @@
+import { defineLazyWorldMatrix } from './lazyWorldMatrix.js';
+import { OptionsObject } from './OptionsObject.js';
+import { defineOptions } from './options.js';
+
+/** The only part of an actor that moves for sorting. Its `matrixWorld` shows the offset; its `position` is the game's. */
+export class VisualRoot extends OptionsObject {
+  readonly isVisualRoot = true;
+  override readonly type: string = 'VisualRoot';
+
+  static {
+    defineOptions(VisualRoot.prototype, {});
+    defineLazyWorldMatrix(VisualRoot.prototype);
+  }
+}

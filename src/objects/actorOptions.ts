@@ -1,0 +1,83 @@
+import type { Object3D } from 'three';
+import { checkOptionName, type OptionTable, type OptionValues } from './options.js';
+import * as types from './optionTypes.js';
+
+export type OriginMode = 'auto' | 'explicit' | 'actor' | 'visual-bounds' | 'target-bounds' | 'opaque-bounds';
+export type SortingMode = 'depth-offset' | 'render-order';
+export type UpdateMode = 'when-moved' | 'once' | 'every-frame' | 'manual';
+
+export interface ActorSettings {
+  /** Where the feet are. Default: `'auto'`. */
+  originMode: OriginMode;
+  /** `'render-order'` is the translucent fallback. Default: `'depth-offset'`. */
+  sortingMode: SortingMode;
+  /** When the origin is read again. Default: `'when-moved'`. */
+  updateMode: UpdateMode;
+  /** World units to move before the origin is read again; small moves add up. Default: 0. */
+  movementThreshold: number;
+  /** Seconds between movement checks. Default: 0. */
+  whenMovedTickInterval: number;
+  /** Default: `null`, the sorter's. */
+  depthScale: number | 'auto' | null;
+  /** Default: `null`, the sorter's. */
+  invertSort: boolean | null;
+  /** Integer. A higher layer always covers a lower one. Default: `null`, inherited. */
+  sortLayer: number | null;
+  /** Integer, added to the ancestors'. Inside a layer it outranks the sort value. Default: 0. */
+  zIndex: number;
+  /** A disabled actor is drawn where the game put it. Default: `true`. */
+  enabled: boolean;
+  /** Draws the origin, the sort line and a label. Default: `false`. */
+  debugDraw: boolean;
+}
+
+/** The `SpriteSort` options that a sorter can hold for all its actors. */
+export interface ActorDefaults extends Partial<ActorSettings> {
+  sortOffset?: types.VectorInput;
+  boundsBaseAxis?: types.VectorInput | null;
+  sortAxis?: types.VectorInput | null;
+  cameraDepthAxis?: types.VectorInput | null;
+  footprint?: readonly types.VectorInput[] | null;
+  silhouette?: types.SilhouetteInput | null;
+}
+
+export const ACTOR_OPTIONS: OptionTable = {
+  originMode: types.oneOf('auto', 'explicit', 'actor', 'visual-bounds', 'target-bounds', 'opaque-bounds'),
+  sortOffset: types.vector,
+  boundsBaseAxis: types.axis,
+  sortingMode: types.oneOf('depth-offset', 'render-order'),
+  updateMode: types.oneOf('when-moved', 'once', 'every-frame', 'manual'),
+  movementThreshold: types.nonNegative,
+  whenMovedTickInterval: types.nonNegative,
+  sortAxis: types.axis,
+  cameraDepthAxis: types.axis,
+  depthScale: types.orNull(types.depthScale),
+  invertSort: types.orNull(types.flag(false)),
+  sortLayer: types.layer,
+  zIndex: types.integer,
+  footprint: types.footprint,
+  silhouette: types.silhouette,
+  enabled: types.flag(true),
+  debugDraw: types.flag(false),
+};
+
+/** A plain object of defaults that checks each value as it is set, and reports the change. */
+export function watchDefaults(owner: Object3D, given: object, changed: () => void): ActorDefaults {
+  const defaults = new Proxy<OptionValues>(
+    {},
+    {
+      set(values, name: string, value) {
+        checkOptionName(owner, ACTOR_OPTIONS, name);
+        if (value === undefined) delete values[name];
+        else values[name] = types.parseOrRefuse(owner, `defaults.${name}`, ACTOR_OPTIONS[name], value);
+        changed();
+        return true;
+      },
+      deleteProperty(values, name: string) {
+        changed();
+        return delete values[name];
+      },
+    },
+  );
+  return Object.assign(defaults, given);
+}

@@ -1,0 +1,203 @@
+import { Color, type ColorRepresentation, type Object3D, type Texture, Vector2, Vector3 } from 'three';
+import type { Picture } from '../data/Picture.js';
+import { nameOf } from '../debug/problems.js';
+
+/** A three.js vector, or its components. A missing z is 0. */
+export type VectorInput = { x: number; y: number; z?: number } | readonly number[];
+
+/** `[x, y, width, height]` in pixels from the image's top left. */
+export type Frame = readonly [number, number, number, number] | readonly number[];
+
+export interface Silhouette {
+  color: Color;
+  opacity: number;
+}
+
+export interface SilhouetteInput {
+  /** Default: white. */
+  color?: ColorRepresentation;
+  /** From 0 to 1. Default: 1. */
+  opacity?: number;
+}
+
+/** What one option accepts. */
+export interface OptionType<T = unknown> {
+  initial: T;
+  /** Completes "must be ..." in an error. */
+  expects: string;
+  /** The value to keep, never shared with the caller unless it is a link; `undefined` refuses it. */
+  parse(value: unknown): T | undefined;
+  /** Turns the parsed value into one that is tied to its owner. */
+  adopt?(value: T, owner: Object3D): T;
+  /** Set where the value is someone else's object, which is saved by its uuid. */
+  link?: 'object' | 'texture';
+}
+
+function describe(value: unknown): string {
+  if (typeof value === 'string') return `'${value}'`;
+  if (typeof value !== 'object' || !value) return String(value);
+  if ((value as Object3D).isObject3D) return nameOf(value as Object3D);
+  const inner = (item: unknown): unknown => (item && typeof item === 'object' ? `(${Object.values(item)})` : item);
+  if (Array.isArray(value)) return `[${value.slice(0, 8).map(inner).join(', ')}]`;
+  const entries = Object.entries(value).slice(0, 4);
+  return `{ ${entries.map(([key, item]) => `${key}: ${inner(item)}`).join(', ')} }`;
+}
+
+export function refuse(owner: Object3D, name: string, expects: string, value: unknown): never {
+  throw new RangeError(`${owner.type} ${nameOf(owner)}: ${name} must be ${expects}, but got ${describe(value)}.`);
+}
+
+export function parseOrRefuse<T>(owner: Object3D, name: string, type: OptionType<T>, value: unknown): T {
+  const parsed = type.parse(value);
+  if (parsed === undefined) refuse(owner, name, type.expects, value);
+  return type.adopt ? type.adopt(parsed, owner) : parsed;
+}
+
+const isFiniteNumber = Number.isFinite as (value: unknown) => value is number;
+
+export const checked = <T>(initial: T, expects: string, test: (value: T) => unknown): OptionType<T> => ({
+  initial,
+  expects,
+  parse: (value) => (test(value as T) ? (value as T) : undefined),
+});
+
+export const orNull = <T>(type: OptionType<T>): OptionType<T | null> => ({
+  ...type,
+  initial: null,
+  expects: `${type.expects}, or null`,
+  parse: (value) => (value === null ? null : type.parse(value)),
+});
+
+export const flag = (initial: boolean): OptionType<boolean> =>
+  checked(initial, 'true or false', (value) => typeof value === 'boolean');
+
+export const oneOf = (...choices: string[]): OptionType<string> =>
+  checked(choices[0], `one of '${choices.join("', '")}'`, (value) => choices.includes(value));
+
+export const finite = checked(0, 'a finite number', isFiniteNumber);
+export const integer = checked(0, 'an integer', Number.isSafeInteger);
+export const layer = orNull(integer);
+export const nonNegative = checked(0, 'a number, 0 or more', (value) => typeof value === 'number' && value >= 0);
+export const positive = checked(1, 'a finite number above 0', (value) => isFiniteNumber(value) && value > 0);
+export const fraction = checked(1, 'from 0 to 1', (value) => isFiniteNumber(value) && value >= 0 && value <= 1);
+export const depthScale = checked<number | 'auto'>(
+  'auto',
+  "'auto' or a finite number",
+  (value) => value === 'auto' || isFiniteNumber(value),
+);
+
+export const vector: OptionType<Vector3> = {
+  initial: new Vector3(),
+  expects: 'a vector or an array of 2 or 3 finite numbers',
+  parse(value) {
+    const given = Object(value);
+    const [x, y, z = 0, extra] = Array.isArray(value) ? value : [given.x, given.y, given.z];
+    return isFiniteNumber(x) && isFiniteNumber(y) && isFiniteNumber(z) && extra === undefined
+      ? new Vector3(x, y, z)
+      : undefined;
+  },
+};
+
+export const axis = orNull(vector);
+
+export const anchor: OptionType<Vector2> = {
+  initial: new Vector2(0.5, 0),
+  expects: 'a vector or an array of 2 finite numbers',
+  parse(value) {
+    const point = vector.parse(value);
+    return point && new Vector2(point.x, point.y);
+  },
+};
+
+export const color: OptionType<Color> = {
+  initial: new Color(),
+  expects: 'a Color, a hex number or a CSS colour',
+  parse(value) {
+    // Color.set() leaves the colour alone when it cannot read the value.
+    const result = new Color(NaN, NaN, NaN);
+    if (Array.isArray(value)) result.fromArray(value);
+    else if (typeof value !== 'number' || isFiniteNumber(value)) result.set(value as ColorRepresentation);
+    return isFiniteNumber(result.r + result.g + result.b) ? result : undefined;
+  },
+};
+
+export const isFrame = (value: unknown): value is Frame =>
+  Array.isArray(value) &&
+  value.length === 4 &&
+  value[0] >= 0 &&
+  value[1] >= 0 &&
+  value[2] > 0 &&
+  value[3] > 0 &&
+  isFiniteNumber(value[0] + value[1] + value[2] + value[3]);
+
+/** An image that is still loading passes; the sorter warns if the frame turns out not to fit. */
+export function checkFrameFits(owner: Object3D, value: Frame, picture: Picture | null): void {
+  if (picture && !picture.holds(value) && picture.refresh().width && !picture.holds(value)) {
+    refuse(owner, 'frame', `inside the ${picture.width}x${picture.height} image`, value);
+  }
+}
+
+export const frame = orNull<number[]>({
+  initial: [],
+  expects: '[x, y, width, height] in pixels',
+  parse: (value) => (isFrame(value) ? [...value] : undefined),
+});
+
+export const footprint = orNull<Vector3[]>({
+  initial: [],
+  expects: 'two or more points',
+  parse(value) {
+    const points = Array.isArray(value) ? value.map(vector.parse) : [];
+    return points.length > 1 && points.every(Boolean) ? (points as Vector3[]) : undefined;
+  },
+});
+
+export const silhouette = orNull<Silhouette | null>({
+  initial: null,
+  expects: '{ color, opacity }',
+  parse(value) {
+    if (typeof value !== 'object') return undefined;
+    const given = value as SilhouetteInput;
+    const tint = color.parse(given.color ?? color.initial);
+    const opacity = fraction.parse(given.opacity ?? 1);
+    return tint && opacity !== undefined ? { color: tint, opacity } : undefined;
+  },
+});
+
+export const reference = orNull<Object3D | null>({
+  ...checked<Object3D | null>(null, 'an Object3D', (value) => value?.isObject3D),
+  link: 'object',
+});
+
+export const texture = orNull<Texture | null>({
+  ...checked<Texture | null>(null, 'a Texture', (value) => value?.isTexture),
+  link: 'texture',
+});
+
+/** The options that `SpriteMesh` and `SpriteBatch` share. */
+export const SPRITE_OPTIONS = {
+  map: texture,
+  pixelsPerUnit: positive,
+  alphaMode: oneOf('auto', 'masked', 'blended'),
+  alphaTest: { ...fraction, initial: 0.5 },
+  lit: flag(false),
+  sortLayer: layer,
+  zIndex: integer,
+};
+
+export interface SpriteSettings {
+  /** The texture. It may still be loading. Default: `null`, a solid colour. */
+  map: Texture | null;
+  /** Texture pixels in one unit. Default: 1. */
+  pixelsPerUnit: number;
+  /** `'auto'` is masked wherever that gives the same picture as blending. Default: `'auto'`. */
+  alphaMode: 'auto' | 'masked' | 'blended';
+  /** The least alpha that `'masked'` draws. Default: 0.5. */
+  alphaTest: number;
+  /** Responds to lights and fog as if it had not been moved. Default: `false`. */
+  lit: boolean;
+  /** Integer. A higher layer covers a lower one. Default: `null`, inherited. */
+  sortLayer: number | null;
+  /** Integer, added to the ancestors'. Default: 0. */
+  zIndex: number;
+}

@@ -1,0 +1,267 @@
+import type { Object3D, Vector3 } from 'three';
+import type { SpriteSort } from '../objects/SpriteSort.js';
+import type { Context, Settings } from './Context.js';
+import * as L from './layout.js';
+import { joinModel } from './models.js';
+import type { Node } from './Node.js';
+import { Origin } from './Origin.js';
+import { snap } from './order.js';
+import { Part } from './Part.js';
+import { Rules } from './Rules.js';
+import { dotAt } from './View.js';
+
+/** Something among an actor's parts that is not a drawable: a UsePoint, a nested actor, a group or a batch. */
+export class Inner {
+  ownDepth = 0.5;
+  treeOrder = 0;
+  groups: Node[] | null = null;
+  /** A UsePoint's children. */
+  readonly overlay: Item[] = [];
+  guests: Actor[] | null = null;
+
+  constructor(readonly node: Node) {}
+}
+
+export type Item = Part | Inner;
+
+const renderOrderOf = (item: Item): number =>
+  item instanceof Part ? item.node.userOrder : item.node.object.renderOrder;
+
+const compareItems = (a: Item, b: Item): number =>
+  renderOrderOf(a) - renderOrderOf(b) || snap(a.ownDepth - b.ownDepth) || a.treeOrder - b.treeOrder;
+
+/** Something that sorts as one, with the parts that stay together. `classify` fills it in. */
+export class Actor {
+  /** Something of it has changed since its last update. */
+  dirty = true;
+  /** Must be updated in every sort. */
+  restless = false;
+  /** Is nothing but parts, and uses no option that the collector has to look at. */
+  simple = true;
+  epoch = 0;
+  /** The sort value, and the key that it sorts by. */
+  value = 0.5;
+  key = NaN;
+  /** The layer and z that it inherited, and its own after that. */
+  outerLayer = 0;
+  outerZ = 0;
+  layer = 0;
+  zIndex = 0;
+  /** What it takes its place by, when it is a guest. */
+  host: Actor | null = null;
+  /** Its parts, with those of overlays, in tree order. */
+  parts: Part[] = [];
+  /** What it draws, back to front. */
+  items: Item[] = [];
+  settings: Settings;
+  rules: Rules;
+  readonly origin = new Origin();
+  sort: SpriteSort | null = null;
+  /** In 'render-order' mode. */
+  translucent = false;
+  hasInner = false;
+  /** Drawables and lights that it leaves where they are. */
+  loose: Node[] = [];
+  rootNode: Node | null = null;
+  originNode: Node | null = null;
+  targetNode: Node | null = null;
+  /** The actor that it is a part of. */
+  outer: Actor | null = null;
+  /** Guests that name the actor itself; those of a UsePoint are kept there. */
+  guests: Actor[] | null = null;
+  /** An actor that is removed and added back between two sorts looks as if it had never left. */
+  onAdded: (() => void) | null = null;
+  /** The depth of the plane that its flat parts start from. */
+  private plane = 0.5;
+
+  constructor(
+    readonly node: Node,
+    private readonly context: Context,
+  ) {
+    this.settings = context.defaults;
+    this.rules = context.rules;
+  }
+
+  /** The outermost actor of the unit that it is drawn in. */
+  get unit(): Actor {
+    return (this.host ?? this.outer)?.unit ?? this;
+  }
+
+  /** Works out the sort key. */
+  updateKey(): void {
+    const { context, settings, origin, sort } = this;
+    // An offset that was only looked at gives way to the sorter's default, until it is changed in place.
+    const offset = sort?._exposed && (sort._values.sortOffset as Vector3 | undefined);
+    if (offset && offset !== settings.sortOffset && offset.lengthSq() !== 0)
+      this.settings = { ...settings, sortOffset: offset };
+    const { sortAxis, cameraDepthAxis, depthScale, invertSort } = settings;
+    if (sortAxis || cameraDepthAxis || depthScale !== null || invertSort !== null) {
+      if (this.rules === context.rules) this.rules = new Rules();
+      this.rules.resolve(context.view, settings, context.options, context.rules);
+      if (this.rules.problem && this.rules.problem !== context.rules.problem)
+        context.complain(this.rules.problem, this.node);
+    } else this.rules = context.rules;
+    if (context.frozen && !origin.due) return;
+    origin.update(this, context, this.epoch !== context.epoch);
+    this.applyOrigin();
+  }
+
+  /** Brings its parts' rows up to date, and puts its items in order. The key must be. */
+  updateParts(outerLayer: number, outerZ: number): void {
+    const { context, node, parts, settings } = this;
+    const { view, table } = context;
+    const { flags } = table;
+    const everything = this.epoch !== context.epoch;
+    this.epoch = context.epoch;
+    // Frozen, it has not read its origin, and must still do so once it thaws.
+    this.dirty = context.frozen;
+    this.outerLayer = outerLayer;
+    this.outerZ = outerZ;
+    this.layer = settings.sortLayer ?? outerLayer;
+    this.zIndex = outerZ + settings.zIndex;
+
+    let restless =
+      this.hasInner || this.origin.waiting || settings.updateMode === 'every-frame' || !!this.sort?._exposed;
+    let lowest = Infinity;
+    let hasModel = false;
+    for (let i = 0; i < parts.length; i++) {
+      const part = parts[i];
+      part.update(everything);
+      part.leader = null;
+      restless ||= part.restless;
+      if (!part.drawn) continue;
+      if (flags[part.slot] & L.THICK) hasModel = true;
+      else if (part.ownDepth < lowest) lowest = part.ownDepth;
+    }
+    this.restless = restless;
+
+    // The ground is the plane through the outermost actor.
+    let standing: Actor = this;
+    while (standing.outer) standing = standing.outer;
+    const { world } = node.mirror;
+    const from = standing.node.slot * 16 + 12;
+    const actorDepth = dotAt(view.back, world, from);
+    const ground = view.tilted
+      ? actorDepth - view.groundX * dotAt(view.right, world, from) - view.groundY * dotAt(view.up, world, from)
+      : actorDepth;
+    this.plane = lowest < Infinity ? Math.max(actorDepth, lowest) : actorDepth;
+    const shift = this.rules.numeric ? this.value * this.rules.shift - view.step : 0;
+    for (let i = 0; i < parts.length; i++) {
+      const part = parts[i];
+      if (part.drawn) this.settle(part, ground, shift);
+    }
+    if (parts.length > 1 || this.hasInner) this.orderItems(this.items);
+    if (hasModel && parts.length > 1) joinModel(this.items, table);
+  }
+
+  /** Whether a part is of the actor's own figure: not an overlay, and not on another layer. */
+  isBody(part: Part): boolean {
+    const layer = part.mesh?._values.sortLayer ?? null;
+    return !part.overlays && (layer === null || layer === (this.settings.sortLayer ?? this.outerLayer));
+  }
+
+  /** The offset of its visual root, which follows the first part, in lengths of the depth axis. */
+  depthOffset(): number {
+    const first = this.items.find((item): item is Part => item instanceof Part && item.drawn);
+    if (!first || !this.settings.enabled) return 0;
+    const { flags, place } = this.context.table;
+    const flattened =
+      first.leader || flags[first.slot] & (L.SLOPED | L.THICK) ? 0 : place[first.slot * L.PLACE + L.Z] - this.plane;
+    return (first.lift() + flattened) / this.rules.along;
+  }
+
+  /** Adds the offset of one of its nodes to that node's world matrix. */
+  addOffset(node: Node, elements: number[]): void {
+    const { depthAxis, along } = this.rules;
+    const offset = node.part ? node.part.lift() / along : node === this.rootNode ? this.depthOffset() : 0;
+    elements[12] += depthAxis.x * offset;
+    elements[13] += depthAxis.y * offset;
+    elements[14] += depthAxis.z * offset;
+  }
+
+  forgetOrigin(): void {
+    this.dirty = this.origin.due = true;
+  }
+
+  forgetBounds(): void {
+    this.origin.ownBounds = null;
+    if (this.sort) this.sort._bounds = null;
+    this.forgetOrigin();
+  }
+
+  readOriginNow(): void {
+    this.dirty = true;
+    this.origin.readNow(this, this.context);
+    this.applyOrigin();
+  }
+
+  /** The object in use for one of the references that a SpriteSort finds by itself. */
+  found(name: string): Object3D | undefined {
+    const target = this.targetNode ?? this.parts[0]?.node;
+    return { visualRoot: this.rootNode, sortOrigin: this.originNode, targetPrimitive: target }[name]?.object;
+  }
+
+  release(): void {
+    this.context.guests.delete(this);
+    if (this.onAdded) this.node.object.removeEventListener('added', this.onAdded);
+    this.node.actor = null;
+  }
+
+  private applyOrigin(): void {
+    const value = this.origin.along(this.rules.sortAxis, this, this.context);
+    if (value - value !== 0) this.context.complain('non-finite', this.node);
+    // Adding 0 turns -0 into 0.
+    this.value = value - value === 0 ? value + 0 : 0;
+    this.key = snap(this.value * this.rules.keyScale);
+  }
+
+  /** Gives a part its floor, its layer and its z. */
+  private settle(part: Part, ground: number, shift: number): void {
+    const { view, table } = this.context;
+    const { place } = table;
+    const { slot, mesh } = part;
+    const at = slot * L.PLACE;
+    const flags = table.flags[slot];
+    const clear = ground + view.groundX * place[at + L.X] + view.groundY * place[at + L.Y] + place[at + L.SINK];
+    // A model stays where the game put it, a sloping quad too unless it is in the ground, and a flat one loses its depth.
+    const floor = flags & L.THICK ? place[at + L.Z] : Math.max(clear, flags & L.SLOPED ? place[at + L.Z] : this.plane);
+    place[at + L.FLOOR] = floor + shift;
+    const sum = clear + place[at + L.Z] + place[at + L.RIGHT] + place[at + L.TOP];
+    if (sum - sum !== 0) {
+      this.context.complain('non-finite', this.node);
+      part.drawn = false;
+      part.node.restyle();
+    }
+    table.layer[slot] = mesh?._values.sortLayer ?? layerWithin(part.groups, this.layer);
+    table.zIndex[slot] = zIndexWithin(part.groups, this.zIndex) + (mesh?._values.zIndex ?? 0);
+  }
+
+  private orderItems(items: Item[]): void {
+    let sorted = true;
+    for (let i = 0; i < items.length; i++) {
+      const item = items[i];
+      if (item instanceof Inner) {
+        item.ownDepth = dotAt(this.context.view.back, this.node.mirror.world, item.node.slot * 16 + 12);
+        this.orderItems(item.overlay);
+      }
+      if (sorted && i > 0) sorted = compareItems(items[i - 1], item) < 0;
+    }
+    if (!sorted) items.sort(compareItems);
+  }
+}
+
+interface Banded {
+  sortLayer: number | null;
+  zIndex: number;
+}
+
+/** The layer below some merged groups. */
+export function layerWithin(groups: Node[] | null, layer: number): number {
+  if (groups) for (const group of groups) layer = (group.object as unknown as Banded).sortLayer ?? layer;
+  return layer;
+}
+
+export function zIndexWithin(groups: Node[] | null, zIndex: number): number {
+  if (groups) for (const group of groups) zIndex += (group.object as unknown as Banded).zIndex;
+  return zIndex;
+}

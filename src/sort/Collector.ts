@@ -1,0 +1,351 @@
+import type { Vector3 } from 'three';
+import { FrameList, grown } from '../data/growth.js';
+import type { SortGroup } from '../objects/SortGroup.js';
+import { type Actor, Inner, type Item, layerWithin, zIndexWithin } from './Actor.js';
+import { SMALL_BATCH } from './Batch.js';
+import { BatchGroup } from './BatchGroup.js';
+import type { Context } from './Context.js';
+import { WallCutter } from './footprints.js';
+import * as L from './layout.js';
+import type { Node } from './Node.js';
+import { KeySort, snap } from './order.js';
+import type { Part } from './Part.js';
+import { Rows } from './Rows.js';
+import { Stage } from './Stage.js';
+import { dotAt } from './View.js';
+
+/** In a scene of up to this many parts each has a step of its own, in view or not. */
+export const RANK_LIMIT = 1024;
+
+const isShown = (actor: Actor): boolean => actor.node.shown;
+
+/** Walks folders, blocks and actors, and leaves all that is to be drawn in `stage.slots`, back to front. */
+export class Collector {
+  readonly stage = new Stage();
+  readonly rows = new Rows();
+  readonly keySort = new KeySort();
+  /** Drawables and lights that three.js draws as they are. */
+  readonly loose = new FrameList<Node>();
+  /** The user's objects that get an offset. */
+  readonly shifted = new FrameList<Node>();
+  /** Actors that use an option which a later stage has to look at. */
+  readonly special = new FrameList<Actor>();
+  /** Groups in use come first; the rest wait to be reused. */
+  readonly groups: BatchGroup[] = [];
+  groupCount = 0;
+  actorCount = 0;
+  partsInView = 0;
+  translucentCount = 0;
+  /** The flags of all that is in view, and of the user's own meshes among it. */
+  flags = 0;
+  nativeFlags = 0;
+  /** Parts in view that are large enough to be a ground. */
+  readonly large = new FrameList<Part>();
+  /** The least and the most floor, then layer, then z. */
+  readonly extremes = new Float64Array(6);
+  private keepsAll = false;
+  private readonly cutter: WallCutter;
+  private readonly wallAt: (Actor | null)[] = [];
+  private wallCount = 0;
+  /** Groups of the lists that are still open. */
+  private readonly open = new FrameList<BatchGroup>();
+  private openFrom = 0;
+  private readonly order = { ids: new Int32Array(0) };
+  private sorted = new Int32Array(0);
+
+  constructor(private readonly context: Context) {
+    this.cutter = new WallCutter(context, this.stage);
+  }
+
+  /** `depthBudget` is the most depth that the sorter may use. */
+  run(root: Node, depthBudget: number): void {
+    const { stage, extremes } = this;
+    const { table } = this.context;
+    stage.count = stage.entryCount = this.groupCount = this.wallCount = this.open.length = this.openFrom = 0;
+    this.loose.length = this.shifted.length = this.special.length = this.large.length = 0;
+    this.actorCount = this.partsInView = this.translucentCount = this.flags = this.nativeFlags = 0;
+    for (let i = 0; i < 6; i++) extremes[i] = i & 1 ? -Infinity : Infinity;
+    this.keepsAll = table.slots.used <= RANK_LIMIT;
+    this.fitRows(depthBudget);
+
+    this.list(root, 0, 0, false);
+
+    if (extremes[4] < extremes[5]) this.keySort.sort(stage.slots, stage.count, table.zIndex);
+    if (extremes[2] < extremes[3]) this.keySort.sort(stage.slots, stage.count, table.layer);
+    this.loose.trim();
+    this.shifted.trim();
+    this.special.trim();
+    this.large.trim();
+    this.groups.length = Math.min(this.groups.length, this.groupCount);
+  }
+
+  private fitRows(depthBudget: number): void {
+    const { batches, view } = this.context;
+    let least = Infinity;
+    let most = -Infinity;
+    let levels = 0;
+    let sprites = 0;
+    let room = depthBudget;
+    for (let i = 0; i < batches.length; i++) {
+      const batch = batches[i];
+      batch.update();
+      if (!batch.inView) continue;
+      least = Math.min(least, batch.keys[0]);
+      most = Math.max(most, batch.keys[1]);
+      if (!batch.masked) continue;
+      levels++;
+      sprites += batch.candidates <= SMALL_BATCH ? batch.candidates : Infinity;
+      room = Math.min(room, view.near - batch.axes[8]);
+    }
+    // The rest of the depth is left for the actors.
+    const rowsEach = (0.6 * room) / view.step / levels;
+    if (least <= most) this.rows.fit(least, most, sprites < rowsEach || levels === 0 ? Infinity : rowsEach);
+  }
+
+  /** Stages all that is in a folder or a block as one list, in order. */
+  private list(node: Node, layer: number, zIndex: number, inTreeOrder: boolean): void {
+    const { stage, openFrom, wallCount } = this;
+    const start = stage.count;
+    const firstEntry = stage.entryCount;
+    this.openFrom = this.open.length;
+    this.folder(node, layer, zIndex, inTreeOrder);
+    if (!inTreeOrder) this.sortList(start, firstEntry, this.wallCount > wallCount);
+    stage.entryCount = firstEntry;
+    this.open.length = this.openFrom;
+    this.openFrom = openFrom;
+    this.wallCount = wallCount;
+  }
+
+  private folder(node: Node, layer: number, zIndex: number, inTreeOrder: boolean): void {
+    const { stage, context } = this;
+    const { children, object } = node;
+    if (object.isSortGroup || object.isSpriteBatch) {
+      const values = (object as SortGroup)._values;
+      layer = (values.sortLayer as number | undefined) ?? layer;
+      zIndex += (values.zIndex as number | undefined) ?? 0;
+    }
+    if (node.batch?.inView) this.addBatch(node, layer, zIndex, inTreeOrder);
+    if (object.isLight) this.loose.push(node);
+
+    for (let i = 0; i < children.length; i++) {
+      const child = children[i];
+      const { actor } = child;
+      const start = stage.count;
+      if (actor !== null) {
+        if (actor.host !== null) continue;
+        if (actor.dirty || actor.restless || actor.epoch !== context.epoch) actor.updateKey();
+        this.actor(actor, layer, zIndex);
+        if (stage.count === start || inTreeOrder) continue;
+        const entry = stage.close(start);
+        stage.keys[entry] = actor.key;
+        if (!actor.simple && actor.settings.footprint && !context.view.perspective) this.addWall(entry, actor);
+      } else if (child.object.isSortGroup && (child.object as SortGroup).order !== 'merged') {
+        this.block(child, layer, zIndex);
+        if (stage.count === start || inTreeOrder) continue;
+        const entry = stage.close(start);
+        stage.keys[entry] = child.key;
+      } else this.folder(child, layer, zIndex, inTreeOrder);
+    }
+  }
+
+  private block(node: Node, layer: number, zIndex: number): void {
+    const { rules, frozen } = this.context;
+    const { order, sortOffset } = (node.object as SortGroup)._values;
+    if (!frozen || Number.isNaN(node.key)) {
+      const value = dotAt(rules.sortAxis, node.mirror.world, node.slot * 16 + 12);
+      node.key = snap((sortOffset ? value + rules.sortAxis.dot(sortOffset as Vector3) : value) * rules.keyScale);
+    }
+    this.list(node, layer, zIndex, order === 'tree');
+  }
+
+  /** Its key must be up to date. */
+  private actor(actor: Actor, layer: number, zIndex: number): void {
+    const stale = actor.dirty || actor.restless || actor.epoch !== this.context.epoch;
+    if (stale || actor.outerLayer !== layer || actor.outerZ !== zIndex) actor.updateParts(layer, zIndex);
+    const { items } = actor;
+    if (items.length > 0) this.actorCount++;
+    if (actor.simple) for (let i = 0; i < items.length; i++) this.part(items[i] as Part);
+    else {
+      const { loose, rootNode, settings } = actor;
+      for (let i = 0; i < loose.length; i++) this.loose.push(loose[i]);
+      if (rootNode && !rootNode.part && !rootNode.lazy) this.shifted.push(rootNode);
+      if (actor.translucent && items.length > 0) this.translucentCount++;
+      if (actor.translucent || settings.silhouette || settings.debugDraw) this.special.push(actor);
+      this.items(actor, items);
+    }
+    if (actor.guests !== null) this.guests(actor.guests, actor.layer, actor.zIndex);
+  }
+
+  private items(actor: Actor, items: Item[]): void {
+    for (let i = 0; i < items.length; i++) {
+      const item = items[i];
+      if (!(item instanceof Inner)) {
+        this.part(item);
+        continue;
+      }
+      const { node } = item;
+      const layer = layerWithin(item.groups, actor.layer);
+      const zIndex = zIndexWithin(item.groups, actor.zIndex);
+      if (node.object.isUsePoint && node.owner === actor) {
+        if (item.guests) this.guests(item.guests, layer, zIndex);
+        if (item.guests?.some(isShown)) this.items(actor, item.overlay);
+        else this.withoutGuests(actor, item.overlay);
+      } else if (!node.actor) this.block(node, layer, zIndex);
+      else if (!node.actor.host) {
+        node.actor.updateKey();
+        this.actor(node.actor, layer, zIndex);
+      }
+    }
+  }
+
+  /** An overlay is not drawn while its seat is empty, but a seat inside it may still have guests. */
+  private withoutGuests(actor: Actor, overlay: Item[]): void {
+    for (const item of overlay) {
+      if (!(item instanceof Inner)) this.rest(item.slot);
+      else if (item.node.object.isUsePoint) this.items(actor, [item]);
+    }
+  }
+
+  private guests(guests: Actor[], layer: number, zIndex: number): void {
+    const { stage, openFrom } = this;
+    const start = stage.count;
+    const firstEntry = stage.entryCount;
+    for (let i = 0; i < guests.length; i++) {
+      const guest = guests[i];
+      const from = stage.count;
+      if (guest.dirty || guest.restless || guest.epoch !== this.context.epoch) guest.updateKey();
+      this.actor(guest, layer, zIndex);
+      const entry = stage.close(from);
+      stage.keys[entry] = guest.key;
+    }
+    this.openFrom = this.open.length;
+    if (guests.length > 1) this.sortList(start, firstEntry, false);
+    this.openFrom = openFrom;
+    stage.entryCount = firstEntry;
+  }
+
+  private part(part: Part): void {
+    if (!part.drawn) return;
+    const { view, table } = this.context;
+    const { place, flags } = table;
+    const { slot } = part;
+    const at = slot * L.PLACE;
+    if (part.native || part.node.traits & 1) this.shifted.push(part.node);
+    if (part.leader !== null && part.leader !== part) return;
+    const x = place[at + L.X];
+    const y = place[at + L.Y];
+    const inView =
+      view.perspective ||
+      (x + place[at + L.RIGHT] > view.left &&
+        x + place[at + L.LEFT] < view.rightEdge &&
+        y + place[at + L.TOP] > view.bottom &&
+        y + place[at + L.BOTTOM] < view.top);
+    if (inView) {
+      flags[slot] |= L.IN_VIEW;
+      this.flags |= flags[slot];
+      this.partsInView++;
+      if (part.native) this.nativeFlags |= flags[slot];
+      if (2 * (place[at + L.RIGHT] - place[at + L.LEFT]) > view.rightEdge - view.left) this.large.push(part);
+    } else flags[slot] &= ~L.IN_VIEW;
+    if (!inView || !part.actor.simple) this.rest(slot);
+    if (inView || this.keepsAll) this.push(slot);
+  }
+
+  /** Gives a depth to a part that the depth rules may never see. */
+  private rest(slot: number): void {
+    const { view, table } = this.context;
+    table.depth[slot] = table.place[slot * L.PLACE + L.FLOOR] + view.step;
+    table.rank[slot] = 0;
+  }
+
+  private push(slot: number): void {
+    this.stage.push(slot);
+    this.note(slot);
+  }
+
+  private note(slot: number): void {
+    const { extremes } = this;
+    const { table } = this.context;
+    const floor = table.place[slot * L.PLACE + L.FLOOR];
+    const layer = table.layer[slot];
+    const zIndex = table.zIndex[slot];
+    if (floor < extremes[0]) extremes[0] = floor;
+    if (floor > extremes[1]) extremes[1] = floor;
+    if (layer < extremes[2]) extremes[2] = layer;
+    if (layer > extremes[3]) extremes[3] = layer;
+    if (zIndex < extremes[4]) extremes[4] = zIndex;
+    if (zIndex > extremes[5]) extremes[5] = zIndex;
+  }
+
+  private addWall(entry: number, actor: Actor): void {
+    while (this.wallAt.length <= entry) this.wallAt.push(null);
+    this.wallAt[entry] = actor;
+    this.wallCount++;
+  }
+
+  private addBatch(node: Node, layer: number, zIndex: number, inTreeOrder: boolean): void {
+    const { open, groups } = this;
+    let group: BatchGroup | undefined;
+    for (let i = this.openFrom; i < open.length; i++) {
+      if (open.items[i].layer === layer && open.items[i].zIndex === zIndex) group = open.items[i];
+    }
+    if (!group) {
+      groups[this.groupCount] ??= new BatchGroup(this.context, this.rows);
+      group = groups[this.groupCount++];
+      group.layer = layer;
+      group.zIndex = zIndex;
+      group.batches.length = 0;
+      if (!inTreeOrder) open.push(group);
+    }
+    if (node.batch) group.batches.push(node.batch);
+    if (!inTreeOrder) return;
+    group.open(true);
+    const slot = this.span(group, 1);
+    if (slot >= 0) this.stage.push(slot);
+  }
+
+  private span(group: BatchGroup, end: number): number {
+    const slot = group.nextSpan(end);
+    if (slot < 0) return slot;
+    this.note(slot);
+    this.flags |= this.context.table.flags[slot];
+    return slot;
+  }
+
+  /** Sorts the entries from `firstEntry` on, puts the rows of the list's batches in between, and rewrites the slots. */
+  private sortList(start: number, firstEntry: number, hasWalls: boolean): void {
+    const { stage, order, open, openFrom, rows } = this;
+    const hasBatches = open.length > openFrom;
+    let count = stage.entryCount - firstEntry;
+    if (hasWalls) count = this.cutter.cut(firstEntry, this.wallAt, hasBatches, order);
+    else {
+      order.ids = grown(order.ids, count);
+      for (let i = 0; i < count; i++) order.ids[i] = firstEntry + i;
+    }
+    const { ids } = order;
+    const { keys, ranges, slots } = stage;
+    this.keySort.sort(ids, count, keys);
+
+    for (let i = openFrom; i < open.length; i++) open.items[i].open(false);
+    this.sorted = grown(this.sorted, stage.count - start + (open.length - openFrom) * rows.count);
+    const { sorted } = this;
+    let length = 0;
+    let rowsDone = 0;
+    for (let i = 0; i <= count; i++) {
+      const end = !hasBatches ? 0 : i < count ? rows.behind(keys[ids[i]]) : rows.count;
+      for (let each = openFrom; end > rowsDone && each < open.length; each++) {
+        for (const group = open.items[each]; group.done < end; ) {
+          const slot = this.span(group, end);
+          if (slot >= 0) sorted[length++] = slot;
+        }
+      }
+      rowsDone = end;
+      if (i === count) break;
+      const entry = ids[i] * 2;
+      for (let from = ranges[entry]; from < ranges[entry + 1]; from++) sorted[length++] = slots[from];
+    }
+    stage.count = start + length;
+    stage.slots = grown(slots, stage.count);
+    for (let i = 0; i < length; i++) stage.slots[start + i] = sorted[i];
+  }
+}

@@ -1,0 +1,60 @@
+import { LIMITS } from '../limits.js';
+import { type Actor, Inner, type Item } from './Actor.js';
+import type { Context } from './Context.js';
+import type { Node } from './Node.js';
+
+/** Negative if `a` comes first in the tree. */
+export function compareTreeOrder(a: Node, b: Node): number {
+  const deeper = a.depth - b.depth;
+  while (a.depth > b.depth) a = a.parent as Node;
+  while (b.depth > a.depth) b = b.parent as Node;
+  if (a === b) return deeper;
+  while (a.parent !== b.parent) {
+    a = a.parent as Node;
+    b = b.parent as Node;
+  }
+  return a.index - b.index;
+}
+
+function findSeat(items: Item[], node: Node): Inner | null {
+  for (const item of items) {
+    const seat = item instanceof Inner && (item.node === node ? item : findSeat(item.overlay, node));
+    if (seat) return seat;
+  }
+  return null;
+}
+
+/** Whether the way up from a host leads back to its guest, or goes on too long. */
+function loops(guest: Actor, host: Actor): boolean {
+  let links = 0;
+  for (let above: Actor | null = host; above; above = above.host ?? above.outer) {
+    if (above === guest || ++links > LIMITS.nesting) return true;
+  }
+  return false;
+}
+
+/** Ties guests to their hosts. */
+export class Hosts {
+  private places: (Actor | Inner)[] = [];
+
+  link(context: Context): void {
+    for (const place of this.places) place.guests = null;
+    this.places = [];
+    for (const guest of context.guests) guest.host = null;
+    for (const guest of context.guests) {
+      const node = guest.node.mirror.find(guest.sort?._values.host as never);
+      const host = node?.owner;
+      if (!host?.settings.enabled) continue;
+      if (loops(guest, host)) {
+        context.complain('host-cycle', guest.node);
+        continue;
+      }
+      const place = findSeat(host.items, node as Node) ?? host;
+      if (!place.guests) this.places.push(place);
+      place.guests ??= [];
+      place.guests.push(guest);
+      guest.host = host;
+    }
+    for (const { guests } of this.places) guests?.sort((a, b) => compareTreeOrder(a.node, b.node));
+  }
+}

@@ -1,0 +1,21 @@
+import type { Shading } from './draw/Run.js';
+import { TslShading } from './draw/tslShading.js';
+import { SpriteSorterCore } from './objects/SpriteSorter.js';
+import { SpriteSortLoaderCore } from './save/SpriteSortLoader.js';
+
+export * from './common.js';
+
+/** Sorts everything below it, for `WebGPURenderer`. */
+export class SpriteSorter extends SpriteSorterCore {
+  /** @internal */
+  override _createShading(): Shading {
+    return new TslShading();
+  }
+}
+
+/** An `ObjectLoader` that also brings back this library's objects. */
+export class SpriteSortLoader extends SpriteSortLoaderCore {
+  protected createSorter(): SpriteSorter {
+    return new SpriteSorter();
+  }
+}
