@@ -38,12 +38,7 @@ export function drawChair(view: View): Piece {
     paintBackrest(chair, 2, 2, 16, 23);
     return { whole: chair.slab(2, 14, 16, 6, TEAL, 3).slab(2, 20, 16, 2, WOOD, 3).outline(WOOD[0]), fronts: [null] };
   }
-  chair
-    .rect(1, 3, 3, 18, WOOD[2])
-    .rect(1, 3, 3, 6, WOOD[4])
-    .slab(4, 10, 10, 2, WOOD, 3)
-    .rect(12, 11, 2, 5, WOOD[2])
-    .slab(4, 15, 12, 6, TEAL, 3);
+  chair.rect(1, 3, 3, 18, WOOD[2]).rect(1, 3, 3, 6, WOOD[4]).slab(4, 15, 12, 6, TEAL, 3);
   return withFront(chair, (front) => {
     front.rect(1, 9, 3, 16, WOOD[3]).rect(11, 18, 2, 7, WOOD[3]).slab(1, 17, 12, 2, WOOD, 4).rect(4, 22, 7, 1, WOOD[2]);
   });
@@ -67,9 +62,9 @@ export function drawBed(): Piece {
   });
 }
 
-/** The counter covers whoever works behind it; the duckboards lie under them. */
+/** The counter covers whoever works behind it; a mat lies under them. */
 export function drawCounter(): Piece {
-  const counter = new Pixels(100, 40, 1).rect(4, 8, 92, 14, blocks(WOOD, 2, 46, 3));
+  const counter = new Pixels(100, 40, 1).rect(4, 8, 92, 14, blocks(BRICK, 1, 46, 7));
   return withFront(counter, (front) => {
     front.rect(2, 26, 96, 13, (x, y) => TEAL[y < 28 ? 0 : x % 12 === 2 || y > 36 ? 1 : y === 28 ? 3 : 2]);
     front.slab(1, 18, 98, 8, WOOD, 4).rect(1, 25, 98, 1, WOOD[2]);

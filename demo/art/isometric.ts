@@ -66,7 +66,7 @@ export function drawPaving(width: number, height: number, top: number, tiles: nu
     const [u, v] = [down + across, down - across];
     const inset = Math.min(u, v, tiles - u, tiles - v);
     const grass = tone(GRASS, noise(x / 12, y / 6) * 1.6 + (hash(x, y >> 1) > 0.9 ? 1.2 : 0));
-    if (inset < 0) return inset + noise(x / 9, y / 5) * 0.8 > -0.9 + hash(x, y) * 0.5 ? LEAF[1] : LEAF[0];
+    if (inset < 0) return inset + noise(x / 9, y / 5) * 0.8 > -0.9 + hash(x, y) * 0.5 ? LEAF[1] : undefined;
     if (inset < 1) return grass;
     if (u % 1 < 0.07 || v % 1 < 0.07) return noise(x / 14, y / 8, 3) > 0.62 ? grass : STONE[2];
     const worn = u % 1 < 0.14 || hash(x >> 1, y) > 0.97;

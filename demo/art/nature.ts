@@ -144,22 +144,19 @@ export function drawRock(radius: number): Pixels {
 /** A tuft tall enough to hide a person's legs. `lean` bends its tips, in pixels. */
 export function drawTallGrass(ramp: Ramp, lean: number): Pixels {
   const tuft = new Pixels(22, 15, 1);
-  const blades = [
-    [7, 12, -1],
-    [12, 13, 1],
-    [4, 10, -2],
-    [15, 10, 2],
-    [9, 10, 0],
-    [6, 7, -2],
-    [13, 7, 2],
-  ];
-  for (const [root, height, bend] of blades) {
+  // Root, height and bend, from the back blade to the front one.
+  for (const [root, height, bend] of [
+    [11, 13, 0],
+    [7, 11, -3],
+    [14, 11, 3],
+    [10, 8, -1],
+  ]) {
     for (let up = 0; up < height; up++) {
       const along = up / height;
-      const x = Math.round(root + 1 + (bend + lean) * along * along);
-      tuft.dot(x, 14 - up, tone(ramp, 2.6 + along * 3));
-      if (along < 0.8) tuft.dot(x + 1, 14 - up, tone(ramp, 2 + along * 2));
-      if (along < 0.45) tuft.dot(x - 1, 14 - up, tone(ramp, 2 + along * 2));
+      const width = Math.ceil(4.6 * (1 - along * along));
+      const left = Math.round(root + (bend + lean) * along * along - width / 2);
+      tuft.rect(left, 13 - up, width, 1, tone(ramp, 2.5 + along * 2.7));
+      if (width > 1) tuft.dot(left + width - 1, 13 - up, tone(ramp, 1.8 + along * 1.6));
     }
   }
   return tuft.outline(ramp[1]);

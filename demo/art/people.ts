@@ -155,6 +155,13 @@ export function drawHat(felt: Ramp, view: View, pose: Pose): Pixels {
     .outline();
 }
 
+/** An arrow to hang over a head. */
+export function drawMarker(): Pixels {
+  return new Pixels(10, 7)
+    .stamp(1, 1, 'wwwwwwww yyyyyyyy .yyyyyy. ..yyyy.. ...yy...', { w: WHITE, y: AMBER[5] })
+    .outline();
+}
+
 export function drawHen(pecking: boolean): Pixels {
   const rows = pecking
     ? '.......... .......... ww........ www.ww.... wwwwwww.r. SwSSwwwwrr .SwwwwSwe. ..SSSS.ww. ...y.y..y.'

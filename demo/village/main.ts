@@ -1,0 +1,48 @@
+import { Chance } from '../art/chance';
+import { TOWNSFOLK } from '../art/people';
+import { Obstacles } from '../game/Obstacles';
+import { Person } from '../game/Person';
+import { Player } from '../game/Player';
+import { Stage } from '../game/Stage';
+import { addDebugSwitch, addPauseSwitch } from '../game/switches';
+import { wander } from '../game/wander';
+import { addNavigation } from '../site/navigation';
+import { Panel } from '../site/Panel';
+import { Hen } from './Hen';
+import { buildVillage, HEIGHT, HENS, VILLAGERS, WIDTH } from './map';
+
+addNavigation('Village', 'demo/village/main.ts');
+const panel = new Panel(
+  'Village',
+  'Walk behind the trees, wade through the tall grass and jump the fences. Whatever stands lower on the screen is in front.',
+);
+
+// stage.world is the SpriteSorter. The ground lies outside it; game/Prop.ts shows how each actor in it is made.
+const stage = new Stage(WIDTH, HEIGHT, 0x1b4540);
+const { world } = stage;
+const blowWind = buildVillage(stage);
+const floor = new Obstacles(stage.scene, WIDTH, HEIGHT);
+
+const player = new Player(stage, floor, 318, 186);
+const villagers = VILLAGERS.map(([x, y], index) => new Person('villager', TOWNSFOLK[index], floor, x, y));
+const hens = HENS.map(([x, y]) => new Hen(floor, x, y));
+world.add(...villagers, ...hens);
+
+const chance = new Chance(3);
+const strolls = [
+  ...villagers.map((villager) => wander(villager, 56, chance)),
+  ...hens.map((hen) => wander(hen, 18, chance)),
+];
+
+panel.toggle('Sorting', true, (on) => (world.enabled = on));
+panel.choice('Mode', ['depth-offset', 'render-order'], (sortingMode) => (world.defaults = { sortingMode }));
+panel.toggle('invertSort', false, (on) => (world.invertSort = on));
+addDebugSwitch(panel, stage);
+addPauseSwitch(panel, stage);
+player.reportTo(panel);
+
+stage.run(player.at, (seconds) => {
+  player.update(seconds);
+  for (const stroll of strolls) stroll(seconds);
+  blowWind(seconds);
+});
