@@ -12,7 +12,7 @@ function sortByRow(positions, order, rows, rowStarts) {
   const rowsPerPixel = ROWS_PER_PIXEL;
   rowStarts.fill(0);
   for (let id = 0; id < count; id++) {
-    const row = ((top - positions[2 * id + 1]) * rowsPerPixel) | 0;
+    const row = ((top - positions[2 * id + 1]) * rowsPerPixel + 0.5) | 0;
     rows[id] = row;
     rowStarts[row + 1]++;
   }

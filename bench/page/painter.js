@@ -11,7 +11,7 @@ function listStrokes(simulation, { unsorted = false, rowSize = 0 }) {
   const { positions, pan, births } = simulation;
   const strokes = [];
   const add = (id, y, column) => {
-    const value = rowSize ? Math.floor(-y / rowSize) : -y;
+    const value = rowSize ? Math.round(-y / rowSize) : -y;
     strokes.push({ id, column, value: unsorted ? 0 : value, birth: births[id] });
   };
   for (let id = 0; id < simulation.count; id++) {
@@ -52,7 +52,7 @@ function paintPiece({ colours, owners }, simulation, { id, column }, piece) {
 
 /**
  * Paints the scene back to front on black, top row first, and notes which unit shows at each pixel (-1: none).
- * `order.rowSize` counts sort values in one row as equal, and `order.unsorted` counts them all as equal.
+ * `order.rowSize` counts sort values that round to one row as equal, and `order.unsorted` counts them all as equal.
  */
 export function paint(simulation, order) {
   const picture = { colours: new Float32Array(4 * WIDTH * HEIGHT), owners: new Int32Array(WIDTH * HEIGHT).fill(-1) };

@@ -28,6 +28,12 @@ export function seededRandom(seed) {
 /** Keeps a fraction for sorting, but leaves no sprite edge near a pixel centre, where rasterisers may disagree. */
 const nearWholePixel = (value) => (value + Math.round(value)) / 2;
 
+/** Rows of a batch meet at multiples of 1/32 pixel. A value that float32 could round to either side is moved clear. */
+function offRowEdges(y) {
+  const toEdge = Math.abs(y - Math.round(y * 32) / 32);
+  return toEdge < 1 / 2048 ? y + 1 / 512 : y;
+}
+
 /** Every contender pays for this loop, so it is kept as lean as a game would keep it. */
 function moveUnits(positions, velocities, stride) {
   const low = MARGIN;
@@ -119,7 +125,8 @@ export class Simulation {
   /** Readies the positions for an exact comparison of pictures. */
   settle() {
     for (const id of this.movers) {
-      for (const at of [2 * id, 2 * id + 1]) this.positions[at] = nearWholePixel(this.positions[at]);
+      this.positions[2 * id] = nearWholePixel(this.positions[2 * id]);
+      this.positions[2 * id + 1] = offRowEdges(nearWholePixel(this.positions[2 * id + 1]));
     }
   }
 
