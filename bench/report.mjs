@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { availableParallelism, cpus } from 'node:os';
+import { availableParallelism, cpus, loadavg } from 'node:os';
 import { join } from 'node:path';
 import { HEIGHT, WIDTH } from './scenes/catalogue.js';
 import { PROJECT_ROOT } from './site.mjs';
@@ -11,7 +11,8 @@ const NONE = '–';
 const METHOD = `Main-thread time is the median time to move the scene and issue its frame, uploads included. While it is \
 taken, every contender's draw calls are sent with no vertices and the graphics queue is drained between frames, so none \
 of it is a wait for rasterisation. Whole-frame time is a real frame, up to its last pixel; it counts only on a hardware \
-GPU. Contenders take turns, each in its own page, and each one's picture is compared with a plain painter's.`;
+GPU. Thread CPU is a cross-check: the main thread's mean CPU time, with garbage collection and the harness included. \
+Contenders take turns, each in its own page, and each one's picture is compared with a plain painter's.`;
 
 export const formatMs = (ms) => (ms === undefined ? NONE : ms >= 100 ? ms.toFixed(0) : ms.toPrecision(3));
 
@@ -25,7 +26,7 @@ function describeMachine(lab) {
     JSON.parse(readFileSync(join(PROJECT_ROOT, 'node_modules', name, 'package.json'))).version;
   return [
     `- Renderer: ${[...lab.rendererNames].join('; ')} (${lab.isSoftware ? 'software' : 'hardware'}), ${WIDTH}x${HEIGHT}`,
-    `- CPU: ${cpus()[0].model.trim()}, ${availableParallelism()} cores`,
+    `- CPU: ${cpus()[0].model.trim()}, ${availableParallelism()} cores, load average ${loadavg()[1].toFixed(1)}`,
     `- Chromium ${lab.browser.version()}, ${PACKAGES.map((name) => `${name} ${versionOf(name)}`).join(', ')}`,
   ].join('\n');
 }
@@ -80,9 +81,18 @@ function describePicture({ error, pictureRight, wrongPixels }) {
 }
 
 function entryLine(result) {
-  const { scene, contender, mainMs, turnRange, frameMs, drawCalls = NONE } = result;
+  const { scene, contender, mainMs, cpuMs, turnRange, frameMs, drawCalls = NONE } = result;
   const range = turnRange?.map(formatMs).join(' to ') ?? NONE;
-  return [scene, contender, formatMs(mainMs), range, formatMs(frameMs), drawCalls, describePicture(result)];
+  return [
+    scene,
+    contender,
+    formatMs(mainMs),
+    range,
+    formatMs(cpuMs),
+    formatMs(frameMs),
+    drawCalls,
+    describePicture(result),
+  ];
 }
 
 /** The whole report, in Markdown. `probes` maps each probe's row to its result. */
@@ -97,7 +107,16 @@ export function formatReport({ lab, races, timings, probes }) {
     ),
     table(['Row', 'Measure', 'Ours', 'Target', 'Result'], [...probes].map(probeLine)),
     table(
-      ['Scene', 'Contender', 'Main thread (ms)', 'Range of turns', 'Whole frame (ms)', 'Draw calls', 'Picture'],
+      [
+        'Scene',
+        'Contender',
+        'Main thread (ms)',
+        'Range of turns',
+        'Thread CPU (ms)',
+        'Whole frame (ms)',
+        'Draw calls',
+        'Picture',
+      ],
       [...timings.values()].map(entryLine),
     ),
   ];

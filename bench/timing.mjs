@@ -51,6 +51,18 @@ async function warmUp(page, { least, most }) {
   }
 }
 
+async function threadMs({ devtools }) {
+  const { metrics } = await devtools.send('Performance.getMetrics');
+  return 1000 * metrics.find(({ name }) => name === 'ThreadTime').value;
+}
+
+/** A turn's samples, and its mean CPU time a frame, which other programs on the machine disturb far less. */
+async function takeTurn(page) {
+  const before = await threadMs(page);
+  const { samples, frames } = await page.call('timeMainThread', TURN);
+  return { samples, cpuMs: ((await threadMs(page)) - before) / frames };
+}
+
 /** Times entries in turns, so that a change in the machine's load falls on all of them alike. */
 async function runHeat(lab, entries) {
   const { warmUpTurns, rounds } = lab.settings.quick ? QUICK : FULL;
@@ -63,17 +75,22 @@ async function runHeat(lab, entries) {
 
   await eachRunner(async (runner) => {
     runner.page = await lab.openEntry(runner.entry);
+    await runner.page.devtools.send('Performance.enable');
     await warmUp(runner.page, warmUpTurns);
   });
   for (let round = 0; round < rounds; round++) {
     await eachRunner(async ({ page, turns }) => {
-      turns.push((await page.call('timeMainThread', TURN)).samples);
+      turns.push(await takeTurn(page));
     });
   }
   await eachRunner(async (runner) => {
     const { entry, page, turns } = runner;
-    const turnMedians = turns.map(median);
-    const times = { mainMs: median(turns.flat()), turnRange: [Math.min(...turnMedians), Math.max(...turnMedians)] };
+    const turnMedians = turns.map(({ samples }) => median(samples));
+    const times = {
+      mainMs: median(turns.flatMap(({ samples }) => samples)),
+      cpuMs: median(turns.map(({ cpuMs }) => cpuMs)),
+      turnRange: [Math.min(...turnMedians), Math.max(...turnMedians)],
+    };
     if (lab.settings.profile && isOurs(entry.contender)) await printCpuProfile(lab, page, entryKey(entry));
     return lab.settings.pictures ? { ...times, ...(await drawRealFrames(lab, runner)) } : times;
   });
