@@ -83,3 +83,27 @@ test('unlit sprites keep their colours under fog and tone mapping @webgl', async
     check(world);
   });
 });
+
+test("sorting hardly changes the light on 500 of the user's own lit meshes in tile units", async ({ stage }) => {
+  const change = await stage.run(({ THREE, createWorld, scenes, reference, draw }) => {
+    const world = createWorld({ width: 480, height: 270, pixelsPerUnit: 16 });
+    world.ambient.intensity = 0.4;
+    for (const x of [120, 360]) world.scene.add(world.place(new THREE.PointLight(0xffffff, 6), x, 200, 2));
+    const map = scenes.figureTexture(16, 24, 0xffffff);
+    scenes.addCrowd(world, 500, { partsFor: () => world.userMesh('lit', map) });
+    const order = reference.paintersOrder(world.sorter, world.camera);
+    const sorted = draw(world);
+    const { depthUsed } = world.sorter.stats;
+
+    // Unmoved, and drawn back to front.
+    world.sorter.enabled = false;
+    for (const [rank, { object }] of order.entries()) {
+      object.renderOrder = rank;
+      object.material.depthTest = false;
+    }
+    const changes = draw(world).data.map((value, index) => Math.abs(value - sorted.data[index]));
+    return { depthUsed, largest: changes.reduce((a, b) => Math.max(a, b)) };
+  });
+  console.log(`Largest change: ${change.largest}/255, with ${change.depthUsed.toFixed(4)} units of depth used.`);
+  expect(change.largest).toBeLessThanOrEqual(3);
+});

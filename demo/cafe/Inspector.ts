@@ -1,14 +1,18 @@
-import type { Object3D, Vector2 } from 'three';
+import { Box3, Color, type Object3D, type Vector2 } from 'three';
 import { SpriteMesh } from 'three-sprite-sort';
+import { pack } from '../art/atlas';
+import { drawMarker } from '../art/people';
 import type { Stage } from '../game/Stage';
 import type { Panel } from '../site/Panel';
 
-const HIGHLIGHT = 0xffc933;
-const PLAIN = 0xffffff;
+const HIGHLIGHT = new Color(2.4, 2.1, 0.7);
+const PLAIN = new Color(1, 1, 1);
 
-/** Tints whatever was clicked, and keeps saying why it is in front of the player or behind. */
+/** Marks whatever was clicked, and keeps saying why it is in front of the player or behind. */
 export class Inspector {
   picked: Object3D | null = null;
+  private readonly marker = new SpriteMesh(pack(drawMarker()));
+  private readonly bounds = new Box3();
   private readonly showExplanation: (text: string) => void;
   private readonly showName: (text: string) => void;
 
@@ -16,6 +20,8 @@ export class Inspector {
     private readonly stage: Stage,
     panel: Panel,
   ) {
+    // Outside the sorter and nearer the camera, the marker covers everything and is never picked.
+    stage.scene.add(this.marker);
     this.showName = panel.reading('Picked');
     this.showExplanation = panel.reading('explain(picked, player)', 'sentence');
   }
@@ -30,6 +36,8 @@ export class Inspector {
     // Customers leave, and drinks are cleared away.
     if (!this.picked?.parent) this.select(null);
     const { picked } = this;
+    this.marker.visible = picked !== null;
+    if (picked) this.marker.position.set(picked.position.x, this.bounds.setFromObject(picked).max.y, 100);
     this.showName(picked?.name ?? 'nothing');
     if (picked && picked !== player) this.showExplanation(this.stage.world.explain(picked, player));
     else this.showExplanation('Click a person, a drink or a piece of furniture.');
@@ -41,7 +49,7 @@ export class Inspector {
     this.tint(HIGHLIGHT);
   }
 
-  private tint(color: number): void {
+  private tint(color: Color): void {
     this.picked?.traverse((part) => part instanceof SpriteMesh && part.color.set(color));
   }
 }

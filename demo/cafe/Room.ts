@@ -152,7 +152,7 @@ export class Room {
       206,
       132,
     );
-    const bed = new Furniture({ name: 'bed', blocks: box(28, 38, 0) }, drawBed(), [[0, 14]], 308, 136);
+    const bed = new Furniture({ name: 'bed', blocks: box(28, 38, 0) }, drawBed(), [[0, 16]], 308, 136);
     this.stage.world.add(bench, bed);
     this.seats.push(
       new Seat(bench.places[0], 'up', sideTable(174, 136)),

@@ -16,7 +16,7 @@ type Script<Result = void> = Generator<void, Result, number>;
 
 const CUPS = [AMBER, BLOSSOM, SLATE].map((glaze) => pack(drawCup(glaze)));
 const STREET_ENDS = [new Vector2(5, 10), new Vector2(WIDTH - 5, 10)];
-const QUEUE_GAP = 14;
+const QUEUE_GAP = 17;
 
 function* wait(seconds: number): Script {
   for (let left = seconds; left > 0; ) left -= yield;
@@ -101,8 +101,8 @@ export class Service {
   private *queueUp(customer: Person): Script {
     const { x, y } = this.room.counter.position;
     const spot = (rank: number) =>
-      new Vector2(x + Math.max(0, rank - 4) * QUEUE_GAP, y - 8 - Math.min(rank, 4) * QUEUE_GAP);
-    yield* walk(customer, spot(6));
+      new Vector2(x + Math.max(0, rank - 3) * QUEUE_GAP, y - 8 - Math.min(rank, 3) * QUEUE_GAP);
+    yield* walk(customer, spot(5));
     for (let rank = this.queue.push(customer) - 1; ; rank = this.queue.indexOf(customer)) {
       yield* walk(customer, spot(rank));
       customer.facing = 'up';

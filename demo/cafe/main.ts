@@ -58,16 +58,11 @@ player.reportTo(panel);
 for (let time = 0; time < HEAD_START; time += 0.1) service.update(0.1);
 const everyone = [player, ...service.people];
 
-stage.run(
-  player.at,
-  (seconds) => {
-    if (player.controls.heading.lengthSq() > 0) standUp();
-    player.update(seconds);
-    service.update(seconds);
-    room.update(seconds, everyone);
-  },
-  () => {
-    inspector.update(player);
-    showHost(room.furnitureUnder(player)?.name ?? 'nothing');
-  },
-);
+stage.run(player.at, (seconds) => {
+  if (player.controls.heading.lengthSq() > 0) standUp();
+  player.update(seconds);
+  service.update(seconds);
+  room.update(seconds, everyone);
+  inspector.update(player);
+  showHost(room.furnitureUnder(player)?.name ?? 'nothing');
+});

@@ -18,7 +18,7 @@ import { Orrery } from './Orrery';
 // biome-ignore format: a row for each round
 const ROUNDS: Point[][] = [
   [[3.5, 10.6], [11.8, 10.6], [11.8, 9.2], [2.2, 9.2], [2.2, 10.6]],
-  [[6, 7.4], [8.9, 7.4], [8.9, 4.7], [6, 4.7]],
+  [[6, 4.7], [6, 7.4], [8.9, 7.4], [8.9, 4.7]],
 ];
 
 addNavigation('Courtyard', 'demo/courtyard/main.ts');
@@ -33,7 +33,7 @@ stage.world.add(orrery);
 
 const floor = new Obstacles(stage.scene, WIDTH, HEIGHT);
 // The player starts behind the near end of the long wall, where one sort value for the wall would be wrong.
-const player = new Player(stage, floor, ...onGrid(9.2, 8.8));
+const player = new Player(stage, floor, ...onGrid(8.8, 8.4));
 const guards = ROUNDS.map((round) => new Person('guard', GUARD, floor, ...onGrid(...round[0])));
 stage.world.add(...guards);
 
@@ -54,7 +54,7 @@ panel.toggle('Wall footprints', true, useFootprints(walls));
 panel.toggle('Fence footprints', true, useFootprints(fences));
 panel.toggle('Lantern', true, (on) => (lantern.on = on));
 panel.toggle('3D prop sorted', true, (on) => (orrery.sort.enabled = on));
-panel.toggle('Silhouette', true, (on) => (player.sort.silhouette = on ? { color: 0x9fe8ff, opacity: 0.7 } : null));
+panel.toggle('Silhouette', true, (on) => (player.sort.silhouette = on ? { color: 0x3d8bff, opacity: 0.75 } : null));
 addDebugSwitch(panel, stage);
 addPauseSwitch(panel, stage);
 player.reportTo(panel);

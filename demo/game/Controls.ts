@@ -40,7 +40,7 @@ export class Controls {
   constructor(stage: Stage, actions: Actions) {
     this.listenToKeys(actions);
     trackPointer(stage.renderer.domElement, (event) => actions.point(stage.toNdc(event), event.type === 'pointermove'));
-    this.hint = `Arrows or WASD walk, Space is “${actions.name}”, and a click or a drag on the ground goes there.`;
+    this.hint = `Walk with the arrows or WASD, or click or drag on the ground. Press Space to ${actions.name.toLowerCase()}.`;
     const button = element(
       'button',
       { className: 'action', tabIndex: -1, onpointerdown: () => actions.act() },

@@ -16,8 +16,8 @@ import { toTexture } from '../art/atlas';
 import type { Pixels } from '../art/Pixels';
 import { element } from '../site/element';
 
-/** The share of the view in which the player moves before the camera follows. */
-const CAMERA_SLACK = 0.5;
+/** The share of the view in which the player moves before the camera follows. Thumbs cover a phone's edges. */
+const CAMERA_SLACK = matchMedia('(pointer: coarse)').matches ? 0.15 : 0.6;
 /** Seconds. A hidden tab must not come back to one huge step. */
 const LONGEST_STEP = 0.2;
 

@@ -57,7 +57,7 @@ export class TslShading implements Shading {
   }
 
   bind(run: Run): void {
-    const { params, tables, maps } = this.chosen.get(run)?.variant as Variant;
+    const { params, tables, maps } = (this.chosen.get(run) as { variant: Variant }).variant;
     for (let i = 0; i < PARAM_COUNT; i++) params[i].value.fromArray(run.params, i * 4);
     for (let i = 0; i < tables.length; i++) tables[i].value = run.textures[i];
     for (let i = 0; i < maps.length; i++) maps[i].value = this.mapAt(run, i);
