@@ -20,9 +20,13 @@ function demand(isTrue, describe) {
 function checkWorldMatrices(nodes, view) {
   for (const node of nodes) {
     const expected = worldMatrixOf(node);
-    const offset = new Vector3().setFromMatrixPosition(node.matrixWorld).sub(new Vector3().setFromMatrixPosition(expected));
+    const offset = new Vector3()
+      .setFromMatrixPosition(node.matrixWorld)
+      .sub(new Vector3().setFromMatrixPosition(expected));
     if (isDrawable(node) || node.name.startsWith('visual')) offset.projectOnPlane(view.toward);
-    const isSame = expected.elements.every((value, i) => i > 11 || Math.abs(value - node.matrixWorld.elements[i]) < 1e-9);
+    const isSame = expected.elements.every(
+      (value, i) => i > 11 || Math.abs(value - node.matrixWorld.elements[i]) < 1e-9,
+    );
     demand(isSame && offset.length() < 1e-9, () => `The world matrix of "${node.name || node.type}" is wrong.`);
   }
 }
@@ -38,7 +42,10 @@ function checkDepths({ sorter }, parts, view) {
   placed.forEach((front, index) => {
     for (const back of placed.slice(0, index)) {
       const isRight = front.depth - back.depth > margin || back.box.clone().intersect(front.box).isEmpty();
-      demand(isRight, () => `${labelOf(front.live)} at ${front.depth} is not over ${labelOf(back.live)} at ${back.depth}.`);
+      demand(
+        isRight,
+        () => `${labelOf(front.live)} at ${front.depth} is not over ${labelOf(back.live)} at ${back.depth}.`,
+      );
     }
   });
 }
@@ -61,8 +68,13 @@ function checkPicks(game, parts, view, column) {
     for (const { row, unsure } of raster.fragmentsIn(column)) topmost[row] = { live, unsure };
   }
   for (let row = random.int(0, 7); row < height; row += 8) {
-    const [expected, actual] = [topmost[row]?.live, game.sorter.pick(game.ndcAt(column, row), game.camera)].map(labelOf);
-    demand(topmost[row]?.unsure || expected === actual, () => `(${column}, ${row}) shows ${expected} but picks ${actual}.`);
+    const [expected, actual] = [topmost[row]?.live, game.sorter.pick(game.ndcAt(column, row), game.camera)].map(
+      labelOf,
+    );
+    demand(
+      topmost[row]?.unsure || expected === actual,
+      () => `(${column}, ${row}) shows ${expected} but picks ${actual}.`,
+    );
   }
 }
 
@@ -81,7 +93,11 @@ export function checkOrder(game) {
   const whole = parts.filter(({ isWhole }) => isWhole);
   try {
     checkWorldMatrices(nodes, view);
-    checkDepths(game, whole.filter(({ live }) => live.spriteId === undefined), view);
+    checkDepths(
+      game,
+      whole.filter(({ live }) => live.spriteId === undefined),
+      view,
+    );
     checkExplanations(game, whole);
     checkPicks(game, parts, view, column);
   } catch (error) {

@@ -13,12 +13,10 @@ const hasRoom = (game) => game.all(isDrawable).length < MOST_DRAWABLES;
 const visualOf = (actor) => actor.children.find(({ name }) => name.startsWith('visual'));
 
 /** An operation on a random node of some kinds. A string that `change` returns goes into the log. */
-const on =
-  (kinds, change) =>
-  (game) => {
-    const node = game.any(...kinds);
-    return node && `${node.name} ${change(game, node, game.random) ?? ''}`;
-  };
+const on = (kinds, change) => (game) => {
+  const node = game.any(...kinds);
+  return node && `${node.name} ${change(game, node, game.random) ?? ''}`;
+};
 
 const adding = (make) => (game) => hasRoom(game) && game.put(make(game), game.container()).name;
 
