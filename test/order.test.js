@@ -12,13 +12,17 @@ const WHOLE_ACTORS = without('batches', 'softBatches', 'footprints');
 const ONE_STEP_EACH = ['ties', 'parts', 'bare', 'origins', 'invert', 'soft', 'flips', 'scale', 'rotation', 'groups'];
 const FLAT_VIEWS = ['xz', 'rolled', 'far', 'tiles'];
 
-/** On a failure fast-check shrinks to the fewest features and actors that still show it. */
+/** With ORDER_SHRINK=1, fast-check shrinks a failure to the fewest features and actors that still show it. */
 function forRandomScenes(allowed, check) {
   const scenes = [fc.nat(), fc.subarray(allowed), fc.integer({ min: 2, max: 40 })];
   const property = fc.property(...scenes, (seed, features, count) => {
     check(randomScene(lib, seed, features, { count, width: 64, height: 64 }), createRandom(seed));
   });
-  fc.assert(property, { numRuns: RUNS, seed: Number(process.env.ORDER_SEED ?? 1) });
+  fc.assert(property, {
+    numRuns: RUNS,
+    seed: Number(process.env.ORDER_SEED ?? 1),
+    endOnFailure: !process.env.ORDER_SHRINK,
+  });
 }
 
 const nameOf = (part) => (part ? `${part.actor.name} / ${part.object.name} / ${part.spriteId}` : 'nothing');
@@ -28,11 +32,11 @@ beforeAll(() => vi.spyOn(console, 'warn').mockImplementation(() => {}).mockResto
 describe('random scenes', () => {
   test("depthOffset rises along the reference's order", () => {
     forRandomScenes([...ONE_STEP_EACH, ...FLAT_VIEWS], (world) => {
+      // On one plane every actor has a step of its own. On several, only those that overlap need one.
+      world.sorter.traverse((node) => /part \d/.test(node.name) && node.position.setZ(0));
       const actors = new Set(paintersOrder(world.sorter, world.camera).map(({ actor }) => actor));
       world.sorter.update(world.camera);
-      const toward = world.camera.getWorldDirection(world.offset(0, 0)).negate();
-      const lengthOf = (offset) => (offset.isVector3 ? offset.dot(toward) : offset);
-      const offsets = [...actors].filter(world.sortOf, world).map((actor) => lengthOf(world.sortOf(actor).depthOffset));
+      const offsets = [...actors].filter(world.sortOf, world).map((actor) => world.sortOf(actor).depthOffset);
       expect(offsets).toEqual([...new Set(offsets)].sort((a, b) => a - b));
     });
   });

@@ -87,8 +87,18 @@ export class Actor {
     return (this.host ?? this.outer)?.unit ?? this;
   }
 
-  /** Works out the sort key. */
-  updateKey(): void {
+  /** Works out its sort key, brings its parts' rows up to date, and puts its items in order. */
+  update(outerLayer: number, outerZ: number): void {
+    const { settings } = this;
+    this.outerLayer = outerLayer;
+    this.outerZ = outerZ;
+    this.layer = settings.sortLayer ?? outerLayer;
+    this.zIndex = outerZ + settings.zIndex;
+    this.updateKey();
+    this.updateParts();
+  }
+
+  private updateKey(): void {
     const { context, settings, origin, sort } = this;
     // An offset that was only looked at gives way to the sorter's default, until it is changed in place.
     const offset = sort?._exposed && (sort._values.sortOffset as Vector3 | undefined);
@@ -106,8 +116,7 @@ export class Actor {
     this.applyOrigin();
   }
 
-  /** Brings its parts' rows up to date, and puts its items in order. The key must be. */
-  updateParts(outerLayer: number, outerZ: number): void {
+  private updateParts(): void {
     const { context, node, parts, settings } = this;
     const { view, table } = context;
     const { flags } = table;
@@ -115,10 +124,6 @@ export class Actor {
     this.epoch = context.epoch;
     // Frozen, it has not read its origin, and must still do so once it thaws.
     this.dirty = context.frozen;
-    this.outerLayer = outerLayer;
-    this.outerZ = outerZ;
-    this.layer = settings.sortLayer ?? outerLayer;
-    this.zIndex = outerZ + settings.zIndex;
 
     let restless =
       this.hasInner || this.origin.waiting || settings.updateMode === 'every-frame' || !!this.sort?._exposed;
@@ -156,8 +161,11 @@ export class Actor {
 
   /** Whether a part is of the actor's own figure: not an overlay, and not on another layer. */
   isBody(part: Part): boolean {
-    const layer = part.mesh?._values.sortLayer ?? null;
-    return !part.overlays && (layer === null || layer === (this.settings.sortLayer ?? this.outerLayer));
+    return !part.overlays && this.layerOf(part) === this.layer;
+  }
+
+  private layerOf({ mesh, groups }: Part): number {
+    return mesh?._values.sortLayer ?? layerWithin(groups, this.layer);
   }
 
   /** The offset of its visual root, which follows the first part, in lengths of the depth axis. */
@@ -232,7 +240,7 @@ export class Actor {
       part.drawn = false;
       part.node.restyle();
     }
-    table.layer[slot] = mesh?._values.sortLayer ?? layerWithin(part.groups, this.layer);
+    table.layer[slot] = this.layerOf(part);
     table.zIndex[slot] = zIndexWithin(part.groups, this.zIndex) + (mesh?._values.zIndex ?? 0);
   }
 

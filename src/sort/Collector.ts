@@ -133,7 +133,6 @@ export class Collector {
       const start = stage.count;
       if (actor !== null) {
         if (actor.host !== null) continue;
-        if (actor.dirty || actor.restless || actor.epoch !== context.epoch) actor.updateKey();
         this.actor(actor, layer, zIndex);
         if (stage.count === start || inTreeOrder) continue;
         const entry = stage.close(start);
@@ -158,10 +157,9 @@ export class Collector {
     this.list(node, layer, zIndex, order === 'tree');
   }
 
-  /** Its key must be up to date. */
   private actor(actor: Actor, layer: number, zIndex: number): void {
     const stale = actor.dirty || actor.restless || actor.epoch !== this.context.epoch;
-    if (stale || actor.outerLayer !== layer || actor.outerZ !== zIndex) actor.updateParts(layer, zIndex);
+    if (stale || actor.outerLayer !== layer || actor.outerZ !== zIndex) actor.update(layer, zIndex);
     const { items } = actor;
     if (items.length > 0) this.actorCount++;
     if (actor.simple) for (let i = 0; i < items.length; i++) this.part(items[i] as Part);
@@ -191,10 +189,7 @@ export class Collector {
         if (item.guests?.some(isShown)) this.items(actor, item.overlay);
         else this.withoutGuests(actor, item.overlay);
       } else if (!node.actor) this.block(node, layer, zIndex);
-      else if (!node.actor.host) {
-        node.actor.updateKey();
-        this.actor(node.actor, layer, zIndex);
-      }
+      else if (!node.actor.host) this.actor(node.actor, layer, zIndex);
     }
   }
 
@@ -213,7 +208,6 @@ export class Collector {
     for (let i = 0; i < guests.length; i++) {
       const guest = guests[i];
       const from = stage.count;
-      if (guest.dirty || guest.restless || guest.epoch !== this.context.epoch) guest.updateKey();
       this.actor(guest, layer, zIndex);
       const entry = stage.close(from);
       stage.keys[entry] = guest.key;

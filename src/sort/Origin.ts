@@ -113,13 +113,14 @@ export class Origin {
 
     // An explicit origin that is missing falls back as 'auto' would.
     const mode = settings.originMode === 'explicit' ? 'auto' : settings.originMode;
-    const target = actor.targetNode?.part ?? actor.parts[0];
     const visual = actor.parts.filter((part) => actor.isBody(part));
-    let bounds: Bounds | null = new Bounds();
+    const assigned = actor.targetNode?.part;
+    const targets = assigned ? [assigned] : [...visual, ...actor.parts.filter((part) => !part.overlays)];
+    const fresh = new Bounds();
     const measured =
-      (mode !== 'target-bounds' && bounds.measure(node, visual, mode)) ||
-      (target && bounds.measure(node, [target], mode));
-    if (!measured) bounds = null;
+      (mode !== 'target-bounds' && fresh.measure(node, visual, mode)) ||
+      targets.some((target) => fresh.measure(node, [target], mode));
+    const bounds = measured ? fresh : null;
     if (bounds && (!known || bounds.numbers.some((value, i) => value !== known.numbers[i]))) this.due = true;
     if (sort) sort._bounds = bounds;
     else this.ownBounds = bounds;

@@ -108,6 +108,7 @@ export class Sorting {
     }
     const { collector } = this;
     collector.run(mirror.root, this.values.maxDepth ?? Infinity);
+    if (collector.translucentCount > 0) this.giveRenderOrders();
     this.giveDepths(surface);
     this.applyOffsets();
     checkGround(context, collector);
@@ -144,6 +145,15 @@ export class Sorting {
     this.collector = new Collector(context);
     this.rules = new DepthRules(context.table, context.view);
     context.epoch++;
+  }
+
+  private giveRenderOrders(): void {
+    const { sequence, count } = this;
+    const { owners } = this.context.table;
+    for (let i = 0; i < count; i++) {
+      const owner = owners[sequence[i]];
+      if (owner instanceof Part && owner.ranked) owner.node.setRenderOrder(i + 1);
+    }
   }
 
   /** Takes the cheapest rule that gives the exact order within the depth that there is. */
@@ -212,14 +222,8 @@ export class Sorting {
 
   private applyOffsets(): void {
     const { mirror, collector, sequence, count } = this;
-    const { rank, owners } = this.context.table;
+    const { rank } = this.context.table;
     for (let i = 0; i < count; i++) rank[sequence[i]] = i;
-    if (collector.translucentCount > 0) {
-      for (let i = 0; i < count; i++) {
-        const owner = owners[sequence[i]];
-        if (owner instanceof Part && owner.ranked) owner.node.setRenderOrder(i + 1);
-      }
-    }
     this.dropOutOfView();
     mirror.sorted = true;
     mirror.stamp++;

@@ -9,7 +9,7 @@ import {
   Vector3,
 } from 'three';
 import { Picture } from '../data/Picture.js';
-import { Sprite } from '../data/Sprite.js';
+import { isVisibleAlpha, Sprite } from '../data/Sprite.js';
 import type { OriginMode } from '../objects/actorOptions.js';
 import { localBox } from './localBox.js';
 import type { Node } from './Node.js';
@@ -26,9 +26,11 @@ const size = new Vector3();
 
 /** Shrinks `box`, which the frame of `sprite` fills, to the pixels that show. Returns false while the image loads. */
 function trim(): boolean {
-  const { picture, frame } = sprite;
+  const { picture, frame, cutoff } = sprite;
   shown.makeEmpty();
-  picture?.some(frame, (alpha, x, y) => void (alpha && shown.expandByPoint(size.set(x, y, 0))));
+  picture?.some(frame, (alpha, x, y) => {
+    if (isVisibleAlpha(alpha / 255, cutoff)) shown.expandByPoint(size.set(x, y, 0));
+  });
   if (!shown.isEmpty()) {
     const { min, max } = box;
     box.getSize(size);
@@ -42,9 +44,9 @@ function trim(): boolean {
 
 /** The same for the user's own quad, whose uvs say which part of the texture it shows. */
 function trimUserQuad({ geometry, material }: Mesh): boolean {
-  const { map } = material as MeshBasicMaterial;
+  const { map, alphaTest, transparent } = material as MeshBasicMaterial;
   const corners = geometry.attributes.uv as BufferAttribute | undefined;
-  if (!map || !corners || box.min.z !== box.max.z) return true;
+  if (!map || !(alphaTest || transparent) || !corners || box.min.z !== box.max.z) return true;
   const picture = Picture.of(map);
   shown.makeEmpty();
   for (let i = 0; i < corners.count; i++) {
@@ -53,6 +55,7 @@ function trimUserQuad({ geometry, material }: Mesh): boolean {
   }
   shown.getSize(size);
   sprite.setFrame(picture, [Math.max(0, shown.min.x), Math.max(0, shown.min.y), size.x, size.y]);
+  sprite.cutoff = alphaTest;
   return trim();
 }
 
@@ -70,7 +73,7 @@ export class Bounds {
   /** Measures the parts, leaving out those that are hidden. Returns whether there were any. */
   measure(actor: Node, parts: Part[], mode: OriginMode): boolean {
     const whole = new Box3();
-    const hanging: [number, number][] = [];
+    let foot = Infinity;
     for (const part of parts) {
       // A product of local matrices needs no inverse, so an actor that starts at scale 0 still measures right.
       let visible = true;
@@ -84,18 +87,19 @@ export class Bounds {
       if (!this.measurePart(part, mode)) this.final = false;
       else if (part.node.object.isSprite) {
         const height = size.setFromMatrixColumn(toActor, 1).length();
-        hanging.push([toActor.elements[13], -box.min.y * height]);
+        foot = Math.min(foot, toActor.elements[13] + box.min.y * height);
         whole.expandByPoint(size.setFromMatrixPosition(toActor));
       } else {
         const hadHeight = box.max.y > box.min.y;
         whole.union(box.applyMatrix4(toActor));
+        foot = Math.min(foot, box.min.y);
         if (hadHeight && box.min.equals(box.max)) this.final = false;
       }
     }
     if (whole.isEmpty() || !Number.isFinite(whole.getSize(size).length())) return false;
     size.multiplyScalar(0.5).toArray(this.numbers, 3);
     whole.getCenter(size).toArray(this.numbers);
-    this.hang = hanging.reduce((most, [y, drop]) => Math.max(most, whole.min.y - y + drop), 0);
+    this.hang = whole.min.y - foot;
     this.isPoint = this.hang === 0 && whole.min.equals(whole.max);
     return true;
   }

@@ -49,6 +49,12 @@ class Painter {
     return outer ? this.unitOf(outer) : actor;
   }
 
+  /** An actor inside another is part of that one's silhouette, unless it has its own or is a guest. */
+  silhouetteOwnerOf(actor) {
+    if (!actor || sortOf(actor)?.silhouette) return actor;
+    return this.hosts.has(actor) ? null : this.silhouetteOwnerOf(this.actorAround(actor.parent));
+  }
+
   /** A guest inherits from its host, and everything else from its parent. */
   levelOf(node) {
     if (node === this.sorter) return { layer: node.defaults.sortLayer ?? 0, z: 0 };
@@ -73,7 +79,8 @@ class Painter {
     }
     const { drawables, sortOrigin } = anatomyOf(node);
     const measured = drawables.filter((part) => this.levelOf(part).layer === this.levelOf(node).layer);
-    return originOf({ actor: node, option, sortOrigin, measured }, this.view);
+    const fallback = drawables.slice(0, 1);
+    return originOf({ actor: node, option, sortOrigin, measured: measured.length ? measured : fallback }, this.view);
   }
 
   valueFor(node) {
@@ -114,8 +121,9 @@ class Painter {
       if (part.type === 'UsePoint') return this.drawUsePoint(part, actor);
       if (part !== actor && this.actors.has(part)) return this.hosts.has(part) ? [] : this.drawActor(part);
       const level = this.levelOf(part);
-      const onActorLayer = level.layer === this.levelOf(actor).layer;
-      return [{ object: part, actor, unit: this.unitOf(actor), onActorLayer, ...level }];
+      const owner = this.silhouetteOwnerOf(actor);
+      const figure = owner && level.layer === this.levelOf(owner).layer ? owner : null;
+      return [{ object: part, actor, unit: this.unitOf(actor), figure, ...level }];
     });
   }
 

@@ -7,7 +7,7 @@ const cornersOf = ({ min, max }) =>
 
 function opaquePoints(quad) {
   const [, , width, height] = quad.frame;
-  const shade = shaderOf({ ...quad, blends: true });
+  const shade = shaderOf({ ...quad, opacity: 1 });
   const points = [];
   for (let y = 0; y < height; y++) {
     for (let x = 0; x < width; x++) {
@@ -41,7 +41,8 @@ export function originOf({ actor, option, sortOrigin, measured }, view) {
   const offset = toVector3(option('sortOffset') ?? [0, 0, 0]);
   if (sortOrigin && (mode === 'auto' || mode === 'explicit')) return worldPositionOf(sortOrigin).add(offset);
   const drawables = mode === 'target-bounds' ? [option('targetPrimitive') ?? measured[0]].filter(Boolean) : measured;
-  const points = mode === 'actor' || mode === 'explicit' ? [] : drawables.flatMap((each) => extentOf(each, mode, view));
+  const points =
+    mode === 'actor' ? [] : drawables.flatMap((each) => extentOf(each, mode === 'explicit' ? 'auto' : mode, view));
   if (points.length === 0) return worldPositionOf(actor).add(offset);
   return baseOf(actor, points, toVector3(option('boundsBaseAxis') ?? view.up).normalize()).add(offset);
 }

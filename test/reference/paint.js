@@ -13,12 +13,13 @@ const HIDING_ALPHA = 0.7;
 function silhouettesIn(stack) {
   const tints = new Map();
   stack.forEach(({ part, color }, index) => {
-    const silhouette = part.actor && sortOf(part.actor)?.silhouette;
-    if (!silhouette || !part.onActorLayer || color[3] < SHAPE_ALPHA) return;
+    if (!part.figure || color[3] < SHAPE_ALPHA) return;
+    const { silhouette } = sortOf(part.figure);
     const hides = (later) => later.part.unit && later.part.unit !== part.unit && later.color[3] >= HIDING_ALPHA;
-    if (stack.slice(index + 1).some(hides)) tints.set(part.actor, [...new Color(silhouette.color), silhouette.opacity]);
+    // The figure's topmost part decides.
+    tints.set(part.figure, stack.slice(index + 1).some(hides) && [...new Color(silhouette.color), silhouette.opacity]);
   });
-  return [...tints.values()];
+  return [...tints.values()].filter(Boolean);
 }
 
 function blend(colors, blending) {
