@@ -207,7 +207,8 @@ test('case 11: a clone of a sorted actor sorts by its own origin and carries no 
 test('case 17: a bridge covers who walks under it, and not who took the stairs', async ({ stage }) => {
   const frames = await stage.run(({ createWorld, scenes, check, colorAt }) => {
     const world = createWorld();
-    world.actor(64, 70, world.block(100, 30, scenes.GREEN), { sortLayer: 1 });
+    // A deck is walked on, so it sorts by its far edge.
+    world.actor(64, 70, world.block(100, 30, scenes.GREEN), { sortLayer: 1, sortOffset: [0, 30, 0] });
     world.actor(40, 80, world.block(16, 32, scenes.RED));
     const climber = world.actor(90, 64, world.block(16, 32, scenes.BLUE));
     return [0, 1].map((sortLayer) => {

@@ -45,7 +45,7 @@ export class Drawing {
     this.queue = new DrawQueue(sorting.context.view);
     this.writer = new RunWriter(sorting, shading, this.queue);
     this.batches = new BatchDraws(sorting, this.writer);
-    this.standIns = new StandIns(sorting.context);
+    this.standIns = new StandIns(sorting.context, shading);
     this.silhouettes = new Silhouettes(sorting, this.queue, this.writer, this.standIns);
   }
 

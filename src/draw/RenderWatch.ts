@@ -1,6 +1,7 @@
 import { type Camera, Object3D, type Scene, UnsignedShortType, Vector4, type WebGLRenderer } from 'three';
 import { bitmaps } from '../data/Picture.js';
 import type { Surface } from '../sort/View.js';
+import { depthBuffer } from './passes.js';
 
 type Callback = (this: Scene, renderer: WebGLRenderer, ...rest: unknown[]) => void;
 
@@ -67,6 +68,7 @@ export class RenderWatch {
       this.before.leave();
       this.renderer = renderer;
       bitmaps.flip = 'backend' in renderer;
+      depthBuffer.reversed = (renderer.capabilities ?? renderer).reversedDepthBuffer;
       started(renderer, !silent.has(previous));
     });
     this.after = new Listener('onAfterRender', () => {

@@ -3,6 +3,7 @@ import {
   InstancedBufferGeometry,
   type Material,
   Mesh,
+  type MeshBasicMaterial,
   Sphere,
   type Texture,
   type WebGLRenderer,
@@ -19,7 +20,9 @@ export interface Shading {
   /** A material that suits the run as it is now. */
   materialFor(run: Run): Material;
   /** Called just before the run is drawn, with its `textures` ready. */
-  bind(run: Run): void;
+  bind(run: Run, renderer: object): void;
+  /** A material of one colour and opacity wherever it passes its alpha test. It finds its depth exactly as a run does. */
+  createFlatMaterial(): MeshBasicMaterial;
   /** Frees what it made for a run, or with no argument, all the rest. */
   dispose(run?: Run): void;
 }
@@ -60,7 +63,7 @@ export class Run extends Mesh<InstancedBufferGeometry, Material> {
     // WebGLRenderer makes new capabilities when it gets its context back.
     const context = renderer.capabilities ?? renderer;
     for (let i = 0; i < 4; i++) this.textures[i] = this.tables[i].upload(context);
-    this.shading.bind(this);
+    this.shading.bind(this, renderer);
   }
 
   override dispose(): void {

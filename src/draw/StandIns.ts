@@ -1,12 +1,4 @@
-import {
-  BufferGeometry,
-  DoubleSide,
-  Matrix4,
-  type Mesh,
-  type MeshBasicMaterial,
-  MeshLambertMaterial,
-  Object3D,
-} from 'three';
+import { BufferGeometry, Matrix4, type Mesh, type MeshBasicMaterial, Object3D } from 'three';
 import type { Silhouette } from '../objects/optionTypes.js';
 import type { Context } from '../sort/Context.js';
 import * as L from '../sort/layout.js';
@@ -14,12 +6,13 @@ import { measureBillboard, type Part } from '../sort/Part.js';
 import { box } from '../sort/PartTable.js';
 import { clipGeometry } from './clipGeometry.js';
 import type { Pass } from './passes.js';
+import type { Shading } from './Run.js';
 
 interface StandIn {
   /** Inherits from the user's object, and so has its skeleton, morphs and instances. */
   mesh: Mesh;
   geometry: BufferGeometry;
-  material: MeshLambertMaterial;
+  material: MeshBasicMaterial | null;
   /** What `geometry` was clipped from and to. */
   clipped: string;
 }
@@ -32,7 +25,10 @@ export class StandIns {
   private readonly pool: StandIn[] = [];
   private count = 0;
 
-  constructor(private readonly context: Context) {}
+  constructor(
+    private readonly context: Context,
+    private readonly shading: Shading,
+  ) {}
 
   /** The slice of a part that `slot` covers, at that slot's depth. */
   slice(part: Part, slot: number): Mesh {
@@ -45,7 +41,9 @@ export class StandIns {
 
   /** A part pressed flat at `depth`, in one colour. */
   flat(part: Part, slot: number, depth: number, pass: Pass, tint: Silhouette | null): Mesh {
-    const { mesh, material } = this.take(part, slot);
+    const standIn = this.take(part, slot);
+    standIn.material ??= this.shading.createFlatMaterial();
+    const { mesh, material } = standIn;
     const source = [mesh.material].flat()[0] as MeshBasicMaterial;
     const { elements } = toView;
     if (part.node.object.isSprite) elements.splice(0, 6, box[3] * 2, box[4] * 2, 0, 0, box[6] * 2, box[7] * 2);
@@ -54,12 +52,14 @@ export class StandIns {
     elements[14] = depth;
     mesh.matrixWorld.multiplyMatrices(toWorld, toView);
 
-    const map = source.transparent || source.alphaTest ? (source.map ?? null) : null;
-    const least = source.transparent ? Math.max(pass.cutoff / source.opacity, source.alphaTest) : source.alphaTest;
-    const opacity = tint?.opacity || 1;
-    if (material.map !== map) material.needsUpdate = true;
-    Object.assign(material, pass.state, { map, opacity, alphaTest: least * opacity });
-    if (tint) material.emissive.copy(tint.color);
+    const hasHoles = source.transparent || source.alphaTest;
+    const map = (hasHoles && source.map) || null;
+    const alphaMap = (hasHoles && source.alphaMap) || null;
+    const least = Math.max(source.transparent ? pass.cutoff : 0, source.alphaTest) / (hasHoles ? source.opacity : 1);
+    const opacity = tint?.opacity ?? 1;
+    if (material.map !== map || material.alphaMap !== alphaMap) material.needsUpdate = true;
+    Object.assign(material, pass.state, { map, alphaMap, opacity, alphaTest: least * opacity });
+    if (tint) material.color.copy(tint.color);
     for (const [name, value] of Object.entries({
       material,
       isSprite: false,
@@ -131,19 +131,10 @@ function create(object: Mesh): StandIn {
     onAfterRender,
   };
   const mesh = Object.create(object, Object.getOwnPropertyDescriptors(own));
-  // Black takes no light, which leaves the emissive colour with the texture's alpha.
-  const settings = {
-    color: 0,
-    flatShading: true,
-    fog: false,
-    toneMapped: false,
-    side: DoubleSide,
-    forceSinglePass: true,
-  };
-  return { mesh, geometry: new BufferGeometry(), material: new MeshLambertMaterial(settings), clipped: '' };
+  return { mesh, geometry: new BufferGeometry(), material: null, clipped: '' };
 }
 
 function free({ geometry, material }: StandIn): void {
   geometry.dispose();
-  material.dispose();
+  material?.dispose();
 }

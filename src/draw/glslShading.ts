@@ -1,4 +1,4 @@
-import type { Material, WebGLProgramParametersWithUniforms } from 'three';
+import type { Material, MeshBasicMaterial, WebGLProgramParametersWithUniforms } from 'three';
 import fragment from '../../shaders/sprite.frag.glsl?raw';
 import vertex from '../../shaders/sprite.vert.glsl?raw';
 import { createPlainMaterial } from '../objects/plainForm.js';
@@ -35,6 +35,17 @@ function patch(shader: WebGLProgramParametersWithUniforms, run: Run, mapCount: n
     .replace('#include <map_fragment>', 'diffuseColor = ssShade();');
 }
 
+function patchFlat(shader: WebGLProgramParametersWithUniforms): void {
+  shader.vertexShader = shader.vertexShader.replace(
+    '#include <project_vertex>',
+    '$&\ngl_Position = projectionMatrix * vec4(mvPosition.xyz, 1.0);',
+  );
+  shader.fragmentShader = shader.fragmentShader.replace(
+    '#include <alphatest_fragment>',
+    '$&\ndiffuseColor = vec4(diffuse, opacity);',
+  );
+}
+
 /** Shading for WebGLRenderer. Each run has its own materials, since uniforms are sent only when the material changes. */
 export class GlslShading implements Shading {
   readonly webgpu = false;
@@ -54,6 +65,10 @@ export class GlslShading implements Shading {
 
   bind(run: Run): void {
     run.firstMap[0] = run.maps[0];
+  }
+
+  createFlatMaterial(): MeshBasicMaterial {
+    return Object.assign(createPlainMaterial(false) as MeshBasicMaterial, { onBeforeCompile: patchFlat });
   }
 
   dispose(run?: Run): void {

@@ -1,4 +1,12 @@
-import { AlwaysDepth, GreaterDepth, LessDepth, LessEqualDepth, type MaterialParameters } from 'three';
+import {
+  EqualDepth,
+  GreaterDepth,
+  LessDepth,
+  LessEqualDepth,
+  type MaterialParameters,
+  NotEqualDepth,
+  REVISION,
+} from 'three';
 import { FAINTEST } from '../data/Sprite.js';
 
 /** How a draw meets the colour and depth buffers, and the least alpha that it draws. */
@@ -22,7 +30,13 @@ export const MASKED_IN_ORDER = pass(0.5, { transparent: false });
 export const BLEND = pass(FAINTEST, { depthWrite: false });
 /** Pushes back the depth that a model has written. */
 export const RESET = pass(0, { colorWrite: false, depthFunc: GreaterDepth });
-/** A silhouette: mark the shape, put what hides it in front of the mark, and tint where that happened. */
-export const MARK = pass(0.5, { colorWrite: false, depthFunc: AlwaysDepth });
+/** A silhouette: mark what hides a part, tint the part where it meets the marks, and keep those behind it out. */
 export const HIDE = pass(0.7, { colorWrite: false });
-export const TINT = pass(0.5, { depthFunc: GreaterDepth });
+const TINT = pass(0.5, { depthWrite: false, depthFunc: EqualDepth });
+export const SEAL = pass(0.5, { colorWrite: false });
+
+/** Whether the last renderer seen has a reversed depth buffer. */
+export const depthBuffer = { reversed: false };
+/** With such a buffer, three.js 0.186 takes each of these two tests for the other. */
+const SWAPPED_TINT = pass(0.5, { depthWrite: false, depthFunc: NotEqualDepth });
+export const tintPass = (): Pass => (depthBuffer.reversed && REVISION === '186' ? SWAPPED_TINT : TINT);

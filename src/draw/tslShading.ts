@@ -1,17 +1,29 @@
-import { cameraProjectionMatrix, positionLocal, texture, uniform, vec4 } from 'three/tsl';
+import {
+  cameraProjectionMatrix,
+  highpModelViewMatrix,
+  materialReference,
+  positionLocal,
+  texture,
+  uniform,
+  vec4,
+} from 'three/tsl';
 import {
   DataTexture,
   type Material,
+  type MeshBasicMaterial,
   MeshBasicNodeMaterial,
   MeshLambertNodeMaterial,
   type NodeBuilder,
+  type NodeMaterial,
   type Texture,
   Vector4,
+  type WebGPURenderer,
 } from 'three/webgpu';
 import { PARAM_COUNT } from '../../shaders/params.js';
 import { createSpriteShader, type ShaderNode, type SpriteInputs } from '../../shaders/sprite.tsl.js';
 import { MAX_MAPS } from '../data/SpriteStore.js';
 import { plainSettings } from '../objects/plainForm.js';
+import { RowUploader } from './RowUploader.js';
 import type { Run, Shading } from './Run.js';
 
 interface Variant extends SpriteInputs {
@@ -21,6 +33,9 @@ interface Variant extends SpriteInputs {
 /** What of a texture is compiled into a shader. */
 const samplingOf = (map: Texture): string =>
   [map.type, map.format, map.colorSpace, map.minFilter, map.magFilter, map.wrapS, map.wrapT].join();
+
+/** Shared, so that all flat materials share their shaders. */
+let flatOutput: ShaderNode;
 
 /** Shading for WebGPURenderer. Building a node material is slow, so runs share them and set the inputs as they draw. */
 export class TslShading implements Shading {
@@ -32,6 +47,8 @@ export class TslShading implements Shading {
   private readonly blanks = Array.from({ length: MAX_MAPS }, () =>
     Object.assign(new DataTexture(new Uint8Array(4)), { needsUpdate: true }),
   );
+
+  private readonly rows = new RowUploader();
 
   materialFor(run: Run): Material {
     const last = this.chosen.get(run);
@@ -56,11 +73,26 @@ export class TslShading implements Shading {
     return variant.material;
   }
 
-  bind(run: Run): void {
+  bind(run: Run, renderer: WebGPURenderer): void {
+    for (const table of run.textures)
+      if (table.updateRanges.length > 0) this.rows.upload(table as DataTexture, renderer);
     const { params, tables, maps } = (this.chosen.get(run) as { variant: Variant }).variant;
     for (let i = 0; i < PARAM_COUNT; i++) params[i].value.fromArray(run.params, i * 4);
     for (let i = 0; i < tables.length; i++) tables[i].value = run.textures[i];
     for (let i = 0; i < maps.length; i++) maps[i].value = this.mapAt(run, i);
+  }
+
+  createFlatMaterial(): MeshBasicMaterial {
+    flatOutput ??= vec4(
+      materialReference('color', 'color') as ShaderNode,
+      materialReference('opacity', 'float') as ShaderNode,
+    );
+    const material = Object.assign(new MeshBasicNodeMaterial(), plainSettings(false), {
+      lights: false,
+      outputNode: flatOutput,
+    });
+    placeAt(material, highpModelViewMatrix.mul(vec4(positionLocal, 1)).xyz);
+    return material as unknown as MeshBasicMaterial;
   }
 
   dispose(run?: Run): void {
@@ -68,6 +100,7 @@ export class TslShading implements Shading {
     if (run) return;
     for (const { material } of this.variants.values()) material.dispose();
     for (const blank of this.blanks) blank.dispose();
+    this.rows.dispose();
     this.variants.clear();
   }
 
@@ -84,18 +117,25 @@ function createVariant(run: Run, maps: Texture[]): Variant {
   };
   const { position, sorted, color } = createSpriteShader(inputs);
   const material = run.lit ? new MeshLambertNodeMaterial() : new MeshBasicNodeMaterial();
-  const { setupDepth } = material;
   Object.assign(material, plainSettings(run.lit), run.pass.state, {
     lights: run.lit,
     positionNode: position,
     colorNode: color,
     // A run's space is the camera's. Lights and fog see the true position, and only the depth is replaced.
     setupPositionView: (): ShaderNode => positionLocal,
-    setupModelViewProjection: (): ShaderNode => cameraProjectionMatrix.mul(vec4(sorted, 1)),
+  });
+  placeAt(material, sorted);
+  return { ...inputs, material };
+}
+
+/** Has a material draw its vertices at `point`, in the camera's space. */
+function placeAt(material: NodeMaterial, point: ShaderNode): void {
+  const { setupDepth } = material;
+  Object.assign(material, {
+    setupModelViewProjection: (): ShaderNode => cameraProjectionMatrix.mul(vec4(point, 1)),
     // Logarithmic depth would be worked out from the true position; for an orthographic camera it is plain depth.
     setupDepth(builder: NodeBuilder & { camera: object }): void {
       if ('isPerspectiveCamera' in builder.camera) setupDepth.call(material, builder);
     },
   });
-  return { ...inputs, material };
 }

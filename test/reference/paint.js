@@ -68,10 +68,13 @@ export function paint({ sorter, camera, width, height, background = 0, blending 
   for (let column = 0; column < width; column++) {
     if (!order || hasFootprints) order = orderAt(((column + 0.5) / width) * 2 - 1).map(withRaster);
     const stacks = Array.from({ length: height }, () => []);
+    const figured = new Set();
     for (const { part, raster } of order) {
       if (column < raster.left || column >= raster.right) continue;
       for (const { row, color, unsure } of raster.fragmentsIn(column)) {
-        if (unsure || color[3] === 1) picture.unsure[row * width + column] = unsure ? 1 : 0;
+        // Nothing covers a doubt about a silhouette.
+        if (part.figure) figured.add(row);
+        if (unsure || (color[3] === 1 && !figured.has(row))) picture.unsure[row * width + column] = unsure ? 1 : 0;
         if (color) stacks[row].push({ part, color });
       }
     }
