@@ -1,4 +1,5 @@
 // The twin of sprite.vert.glsl and sprite.frag.glsl, line for line where TSL allows.
+import { LinearFilter, NearestFilter } from 'three';
 import * as TSL from 'three/tsl';
 import * as P from './params.js';
 
@@ -6,25 +7,8 @@ import * as P from './params.js';
 // biome-ignore lint/suspicious/noExplicitAny: see above
 export type ShaderNode = any;
 
-const {
-  Fn,
-  If,
-  abs,
-  bool,
-  clamp,
-  cross,
-  float,
-  floor,
-  int,
-  ivec2,
-  max,
-  min,
-  select,
-  uint,
-  vec2,
-  vec3,
-  vec4,
-}: ShaderNode = TSL;
+const { Fn, If, abs, clamp, cross, float, floor, int, ivec2, max, min, select, uint, vec2, vec3, vec4 }: ShaderNode =
+  TSL;
 const { dFdx, dFdy, instanceIndex, normalLocal, positionGeometry, property, varyingProperty }: ShaderNode = TSL;
 const { uintBitsToFloat, unpackHalf2x16 }: ShaderNode = TSL;
 
@@ -70,7 +54,7 @@ export function createSpriteShader({ params, tables, maps }: SpriteInputs): Spri
 
   const position = Fn(() => {
     const index = int(instanceIndex).mul(int(P.CHUNK)).add(int(positionGeometry.z)).toVar();
-    const shown = bool(index.lessThan(int(range.y))).toVar();
+    const shown = float(index.lessThan(int(range.y))).toVar();
     const quad = min(index, int(range.y).sub(int(1)))
       .add(int(range.x))
       .toVar();
@@ -100,7 +84,7 @@ export function createSpriteShader({ params, tables, maps }: SpriteInputs): Spri
       If(axisX.w.greaterThan(2), () => void pose.assign(asFloats(fetch(records, at.add(int(2))))));
       map.assign(bits(look.w, 16, 7).add(range.w));
       const image = infoOf(map).xy;
-      If(bits(look.w, 21, 1).equal(0).or(image.x.equal(0)), () => void shown.assign(false));
+      shown.mulAssign(bits(look.w, 21, 1).mul(abs(image.x)));
 
       If(range.z.greaterThan(P.FROM_ENTRIES), () => {
         const pair = fetch(positions, id.div(int(2)));
@@ -163,7 +147,7 @@ export function createSpriteShader({ params, tables, maps }: SpriteInputs): Spri
     const depth = entry.z.add(view.w).add(float(view.y.equal(P.DEPTH_SLOPED)).mul(sloped).mul(offset.z));
     sorted.assign(vec3(placed.xy, depth));
     If(view.y.equal(P.DEPTH_TRUE), () => void sorted.assign(placed.mul(0.999)));
-    If(shown.not(), () => void sorted.assign(vec3(0)));
+    If(shown.equal(0), () => void sorted.assign(vec3(0)));
     normalLocal.assign(cross(u.xyz, v.xyz));
 
     const info = infoOf(map);
@@ -190,7 +174,9 @@ export function createSpriteShader({ params, tables, maps }: SpriteInputs): Spri
     const uv = clamp(outUv.xy, outClamp.xy, outClamp.zw).toVar();
     const texel = vec4(1).toVar();
     for (const [i, map] of maps.entries()) {
-      If(abs(outStyle.x.sub(i)).lessThan(0.5), () => void texel.assign(map.sample(uv).level(mipmap)));
+      // Without mipmaps, a level just above 0 still chooses the minifying filter.
+      const level = [NearestFilter, LinearFilter].includes(map.value.minFilter) ? min(mipmap, 0.25) : mipmap;
+      If(abs(outStyle.x.sub(i)).lessThan(0.5), () => void texel.assign(map.sample(uv).level(level)));
     }
     const result = texel.mul(outColor).toVar();
     const isMasked = outStyle.y.greaterThan(0);
