@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 /** GLSL without comments or spare white space. Directives keep their own lines, and the spaces that they need. */
 export function compactGlsl(source) {
   return source
-    .replace(/\/\/.*|\/\*[^]*?\*\//g, ' ')
+    .replace(/\/\/.*|\/\*[\s\S]*?\*\//g, ' ')
     .split(/^[ \t]*(#.*)$/m)
     .map((piece, index) => (index % 2 ? `\n${piece.trim()}\n` : compactCode(piece)))
     .join('')
