@@ -1,0 +1,1 @@
+export default { build: { rolldownOptions: { input: ['webgl.html', 'webgpu.html'] } } };
