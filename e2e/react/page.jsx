@@ -1,4 +1,4 @@
-// Renders one of the scenes under StrictMode, on demand only: a change that asks for no frame never shows.
+// Renders one of the scenes under StrictMode, by default on demand: a change that asks for no frame never shows.
 import { Canvas } from '@react-three/fiber';
 import { Component, StrictMode } from 'react';
 import { createRoot } from 'react-dom/client';
@@ -22,7 +22,7 @@ async function loadWebgpu() {
 const root = createRoot(document.getElementById('root'));
 const webgpu = location.search === '?webgpu' ? await loadWebgpu() : {};
 
-window.show = (name, { sorter, sorterKey, ...props } = {}) => {
+window.show = (name, { sorter, sorterKey, frameloop = 'demand', ...props } = {}) => {
   const Scene = { ...scenes }[name];
   root.render(
     <StrictMode>
@@ -30,7 +30,7 @@ window.show = (name, { sorter, sorterKey, ...props } = {}) => {
         <Canvas
           orthographic
           camera={CAMERA}
-          frameloop="demand"
+          frameloop={frameloop}
           flat={Boolean(webgpu.gl)}
           gl={webgpu.gl}
           onCreated={(state) => Object.assign(window, { state })}

@@ -1,5 +1,6 @@
 import { fileURLToPath } from 'node:url';
 import { test as base, expect } from '@playwright/test';
+import { PNG } from 'pngjs';
 import { createServer } from 'vite';
 import { aliases } from '../../scripts/aliases.mjs';
 import { colorAt, watchConsole } from '../package/pages.js';
@@ -59,6 +60,32 @@ test('an actor crosses another', async ({ app }) => {
   await app.expectActors([red(80), blue(79)], RED);
 });
 
+test('a sprite that useFrame moves crosses an actor', async ({ app }) => {
+  await app.show('Walk', { y: 84, frameloop: 'always' });
+  await app.expectColor(RED);
+  await app.show('Walk', { y: 76, frameloop: 'always' });
+  await app.expectColor(BLUE);
+});
+
+test('a sprite sorts once its picture has loaded, and again after it has suspended for another', async ({ app }) => {
+  for (const color of ['c86432', '32c864']) {
+    const png = PNG.sync.write({ width: 1, height: 1, data: Buffer.from(`${color}ff`, 'hex') });
+    await app.show('Loading', { url: `data:image/png;base64,${png.toString('base64')}` });
+    await app.expectColor(`#${color}`);
+  }
+});
+
+test('a batch keeps its sprites while an Activity hides it', async ({ app }) => {
+  for (const [mode, color] of [
+    ['visible', GREEN],
+    ['hidden', BLUE],
+    ['visible', GREEN],
+  ]) {
+    await app.show('Paused', { mode });
+    await app.expectColor(color);
+  }
+});
+
 test('changed and removed props take effect', async ({ app }) => {
   for (const [sort, color] of [
     [{ zIndex: 1 }, RED],
@@ -108,9 +135,11 @@ test('reordered children change who wins a tie', async ({ app }) => {
 test('remounting under StrictMode draws again and leaks nothing', async ({ app, page }) => {
   const memory = [];
   for (let round = 0; round < 4; round++) {
+    await page.evaluate('mounts = 0');
     await app.expectActors([red(round % 2 ? 76 : 84), blue(80)], round % 2 ? BLUE : RED, { sorterKey: round });
     memory.push(await page.evaluate('({ ...state.gl.info.memory })'));
   }
+  expect(await page.evaluate('mounts'), 'two actors, each mounted twice by StrictMode').toBe(4);
   expect(memory[3]).toEqual(memory[0]);
   expect(await app.click()).toEqual(['blue', 'red']);
 });

@@ -1,6 +1,6 @@
-import { useThree } from '@react-three/fiber';
-import { useLayoutEffect, useRef, useState } from 'react';
-import { NoColorSpace } from 'three';
+import { useFrame, useLoader, useThree } from '@react-three/fiber';
+import { Activity, Suspense, useEffect, useLayoutEffect, useRef, useState } from 'react';
+import { NoColorSpace, TextureLoader } from 'three';
 import {
   SortGroup,
   SortOrigin,
@@ -24,6 +24,7 @@ const MAPS = {
 };
 for (const map of Object.values(MAPS)) map.colorSpace = NoColorSpace;
 
+window.mounts = 0;
 window.heard = [];
 const listen = (name, stops) => ({
   onClick(event) {
@@ -38,6 +39,7 @@ const listen = (name, stops) => ({
 
 /** A 16x32 block with its feet at (x, y), y down. */
 function Actor({ name, x, y, sort, sprite, map, stops, deaf }) {
+  useEffect(() => void window.mounts++, []);
   return (
     <group name={name} position={[x, -y, 0]} {...(deaf ? {} : listen(name, stops))}>
       <VisualRoot>
@@ -100,6 +102,53 @@ export function Camp({ group }) {
       <SortGroup {...group}>
         <Actor name="red" x={60} y={90} />
       </SortGroup>
+      <Actor name="blue" x={64} y={80} />
+    </>
+  );
+}
+
+function Loaded({ url }) {
+  return <SpriteMesh map={useLoader(TextureLoader, url)} position={[60, -84, 0]} pixelsPerUnit={1 / 32} />;
+}
+
+/** A sprite that suspends until its picture of one pixel has come, in front of an actor that does not wait. */
+export function Loading({ url }) {
+  return (
+    <>
+      <Suspense>
+        <Loaded url={url} />
+      </Suspense>
+      <Actor name="blue" x={64} y={80} />
+    </>
+  );
+}
+
+/** Red walks to `y` through its ref, with no help from React. */
+export function Walk({ y }) {
+  const walker = useRef(null);
+  useFrame(() => {
+    walker.current.position.y += Math.sign(-y - walker.current.position.y);
+  });
+  return (
+    <>
+      <SpriteMesh ref={walker} position={[60, -84, 0]} frame={BODY} color="red" />
+      <Actor name="blue" x={64} y={80} />
+    </>
+  );
+}
+
+/** Its batch is filled once, and must still be full after React has run its clean-ups and shown it again. */
+export function Paused({ mode }) {
+  const filled = useRef(false);
+  const fill = (batch) => {
+    if (!filled.current) batch.addSprite({ x: 60, y: -84, frame: BODY, color: 'lime' });
+    filled.current = true;
+  };
+  return (
+    <>
+      <Activity mode={mode}>
+        <SpriteBatch ref={fill} />
+      </Activity>
       <Actor name="blue" x={64} y={80} />
     </>
   );

@@ -1,11 +1,11 @@
 import { type ThreeElement, useStore } from '@react-three/fiber';
-import { createElement, type ReactElement, useEffect, useLayoutEffect, useRef, useState } from 'react';
+import { createElement, type ReactElement, type Ref, useEffect, useLayoutEffect, useRef, useState } from 'react';
 import type { Object3D } from 'three';
 import type { Configurable, OptionValues } from '../objects/options.js';
 
 /** What React Three Fiber allows on any object, with the class's options in the forms that its constructor takes. */
 export type ElementProps<T extends Object3D, Options = unknown> = Options &
-  Omit<ThreeElement<new () => T>, keyof Options | 'args' | 'dispose'>;
+  Omit<ThreeElement<new () => T>, keyof Options | 'args' | 'dispose' | 'ref'> & { ref?: Ref<T> | undefined };
 
 const isLiteral = (value: unknown): value is OptionValues =>
   Array.isArray(value) || (value as object | null)?.constructor === Object;
