@@ -46,6 +46,7 @@ export class Obstacles implements Floor {
   findRoute(from: Vector2, to: Vector2): Vector2[] {
     if (this.isClear(from, to)) return [to.clone()];
     const trail = this.search(from, to);
+    if (this.isClear(trail[trail.length - 1], to)) trail.push(to.clone());
     // Keep only the places that cannot be skipped by walking straight.
     const route: Vector2[] = [];
     for (const [index, place] of trail.entries()) {
