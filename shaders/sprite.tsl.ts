@@ -143,11 +143,11 @@ export function createSpriteShader({ params, tables, maps }: SpriteInputs): Spri
       corner.addAssign(anchor);
       trimmed.assign(corner);
     });
-    const placed = origin.add(offset).toVar();
+    // TSL drops assignments that do not reach the result, so a hidden quad collapses here and not in `sorted`.
+    const placed = select(shown.equal(0), vec3(0), origin.add(offset)).toVar();
     const depth = entry.z.add(view.w).add(float(view.y.equal(P.DEPTH_SLOPED)).mul(sloped).mul(offset.z));
     sorted.assign(vec3(placed.xy, depth));
     If(view.y.equal(P.DEPTH_TRUE), () => void sorted.assign(placed.mul(0.999)));
-    If(shown.equal(0), () => void sorted.assign(vec3(0)));
     normalLocal.assign(cross(u.xyz, v.xyz));
 
     const info = infoOf(map);

@@ -98,6 +98,7 @@ export class RenderWatch {
     const { renderer } = this;
     if (!renderer) return surface;
 
+    surface.perObject = !!(renderer as { getRenderObjectFunction?(): unknown }).getRenderObjectFunction?.();
     const target = renderer.getRenderTarget();
     if (target) viewport.copy(target.viewport);
     else renderer.getViewport(viewport).multiplyScalar(renderer.getPixelRatio()).round();

@@ -97,7 +97,7 @@ export class Part {
     const { world } = node.mirror;
     // An override pass hides meshes one by one. They keep their places, so that its depths match the next pass's.
     const shown = node.shown || (context.overridden && (node.parent as Node).shown);
-    this.native = !mesh?._isInstanceable();
+    this.native = !mesh?._isInstanceable() || view.perObject;
     this.restless = !mesh || this.native || mesh._exposed;
     this.drawn = shown && (node.layerMask & view.layerMask) !== 0;
     if (mesh) this.usePicture(mesh._picture);

@@ -7,6 +7,8 @@ export interface Surface {
   height: number;
   /** 0 where there is no depth buffer. */
   depthBits: number;
+  /** The pass tells objects apart, as WebGPURenderer's outline does, so SpriteMeshes must be drawn as themselves. */
+  perObject?: boolean;
 }
 
 const AXES = [new Vector3(1, 0, 0), new Vector3(0, 1, 0), new Vector3(0, 0, 1)];
@@ -43,6 +45,7 @@ export class View {
   groundY = 0.5;
   tilted = false;
   perspective = false;
+  perObject = false;
   layerMask = 0;
   private readonly before = new Float64Array(16);
 
@@ -82,11 +85,13 @@ export class View {
     const turned = !(hasSame(before, 0, right) && hasSame(before, 3, this.screenUp) && hasSame(before, 6, back));
     const changed =
       turned ||
+      this.perObject !== !!surface.perObject ||
       before[9] !== this.step ||
       before[10] !== this.pixelSize ||
       before[11] !== this.layerMask ||
       before[12] !== +this.perspective;
     if (!changed) return false;
+    this.perObject = !!surface.perObject;
     right.toArray(before, 0);
     this.screenUp.toArray(before, 3);
     back.toArray(before, 6);
