@@ -61,7 +61,7 @@ export class Overlay extends Mesh<PlaneGeometry, PlainMaterial> {
     pen.lineWidth = 2 * unit;
 
     for (const actor of everyActor ? actorsBelow(mirror.root) : collector.special.items) {
-      const { settings, origin, rules, node } = actor;
+      const { settings, origin, rules, node } = actor.catchUp();
       if (!node.shown || !(everyActor || settings.debugDraw)) continue;
       const feet = new Vector3(...AXES.map((axis) => origin.along(axis, actor, context)));
       const [x, y] = toScreen(point.copy(feet));

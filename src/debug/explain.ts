@@ -47,7 +47,7 @@ function pathTo(node: Node, key: number): Step[] {
     const isSeated = seat.at(-1)?.node.object.isUsePoint;
     const after = { node, list: null, key: isSeated ? -1 : Infinity };
     return [
-      ...pathTo(actor.host.node, actor.host.key),
+      ...pathTo(actor.host.node, actor.host.catchUp().key),
       ...(isSeated ? seat : []),
       after,
       { node, list: actor.host, key },
@@ -56,7 +56,8 @@ function pathTo(node: Node, key: number): Step[] {
   let above = node.parent as Node;
   const isBlock = (): boolean => !!above.object.isSortGroup && (above.object as SortGroup).order !== 'merged';
   while (above.parent && !above.owner && !isBlock()) above = above.parent;
-  if (above.owner) return [...pathTo(above.owner.node, above.owner.key), ...itemSteps(above.owner.items, node)];
+  if (above.owner)
+    return [...pathTo(above.owner.node, above.owner.catchUp().key), ...itemSteps(above.owner.items, node)];
   const inTreeOrder = isBlock() && (above.object as SortGroup).order === 'tree';
   return [...(above.parent ? pathTo(above, above.key) : []), { node, list: above, key: inTreeOrder ? 0 : key }];
 }
@@ -68,7 +69,7 @@ function describe(sorting: Sorting, given: Object3D | PickResult): Subject {
   const name = node ? nameOf(object) + (spriteId === undefined ? '' : ` sprite ${spriteId}`) : '';
   const actor = node?.owner;
   if (node && actor?.settings.enabled && actor.items.length > 0) {
-    const path = pathTo(actor.node, actor.key);
+    const path = pathTo(actor.node, actor.catchUp().key);
     const { part } = node;
     if (!part || (node === actor.node && actor.items.length > 1))
       return { name, layer: actor.layer, zIndex: actor.zIndex, path };

@@ -4,6 +4,7 @@ import { Sprite } from '../data/Sprite.js';
 import { rootOf } from '../objects/family.js';
 import { BatchGroup } from '../sort/BatchGroup.js';
 import * as L from '../sort/layout.js';
+import { CASTS_SHADOW } from '../sort/Node.js';
 import type { Part } from '../sort/Part.js';
 import type { Sorting } from '../sort/Sorting.js';
 import { dotAt } from '../sort/View.js';
@@ -60,7 +61,8 @@ export class Drawing {
     batches.plain = context.overridden ? [] : null;
     batches.begin();
     for (const { object, shown } of collector.loose.items) if (shown) queue.addLoose(object);
-    for (const { part, traits } of collector.shifted.items) if (part && traits & 1 && !part.unguard) guardShadow(part);
+    for (const { part, traits } of collector.shifted.items)
+      if (part && traits & CASTS_SHADOW && !part.unguard) guardShadow(part);
 
     this.addMasked();
     batches.addMasked();

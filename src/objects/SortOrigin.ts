@@ -1,5 +1,6 @@
 import { OptionsObject } from './OptionsObject.js';
 import { defineOptions } from './options.js';
+import { defineWatched, watch } from './watchedObject.js';
 
 /** Marks an actor's feet or base point. It belongs outside the `VisualRoot`. */
 export class SortOrigin extends OptionsObject {
@@ -8,5 +9,11 @@ export class SortOrigin extends OptionsObject {
 
   static {
     defineOptions(SortOrigin.prototype, {});
+    defineWatched(SortOrigin.prototype);
+  }
+
+  constructor() {
+    super();
+    watch(this);
   }
 }

@@ -7,9 +7,9 @@ import {
   type Material,
   Mesh,
   type MeshJSON,
-  NormalBlending,
   Object3D,
   type Raycaster,
+  Sphere,
   type Texture,
   type Vector2,
 } from 'three';
@@ -18,10 +18,10 @@ import { cutoffOf, Sprite } from '../data/Sprite.js';
 import { showsAt } from '../data/surfaceAlpha.js';
 import { saveObject } from '../save/saveObject.js';
 import type { Node } from '../sort/Node.js';
-import { defineLazyWorldMatrix } from './lazyWorldMatrix.js';
 import { assignOptions, defineOptions } from './options.js';
 import * as types from './optionTypes.js';
-import { type PlainMaterial, resetQuads, syncPlainMaterial, writeQuad } from './plainForm.js';
+import { copyEdits, isEdited, type PlainMaterial, resetQuads, syncPlainMaterial, writeQuad } from './plainForm.js';
+import { defineWatched, watch } from './watchedObject.js';
 
 interface SpriteMeshSettings extends types.SpriteSettings {
   /** `[x, y, width, height]` in pixels from the image's top left. Default: `null`, the whole image. */
@@ -50,6 +50,9 @@ export interface SpriteMesh extends SpriteMeshSettings {
 const NO_GEOMETRY = new BufferGeometry();
 const { onBeforeRender, onAfterRender } = Object3D.prototype;
 const scratch = new Sprite();
+const sphere = new Sphere();
+/** All that a quad's vertices depend on. */
+const shape = new Float64Array(10);
 
 /** A textured quad in its own XY plane. Below a sorter it is instanced automatically. */
 export class SpriteMesh extends Mesh {
@@ -85,7 +88,7 @@ export class SpriteMesh extends Mesh {
   private _material: PlainMaterial | null = null;
   private _geometry: BufferGeometry | null = null;
   /** The state last written to those two, to tell the user's edits from ours. */
-  private _written: { map?: Texture | null; opacity?: number; quad?: string } | null = null;
+  private _written: { map?: Texture | null; opacity?: number; quad?: Float64Array } | null = null;
 
   static {
     const { prototype } = SpriteMesh;
@@ -98,7 +101,7 @@ export class SpriteMesh extends Mesh {
       color: types.color,
       opacity: types.fraction,
     });
-    defineLazyWorldMatrix(prototype);
+    defineWatched(prototype);
     Object.defineProperties(prototype, {
       // Mesh's constructor uses these before the fields exist.
       geometry: {
@@ -126,6 +129,7 @@ export class SpriteMesh extends Mesh {
 
   constructor(options: SpriteMeshOptions = {}) {
     super(NO_GEOMETRY, []);
+    watch(this);
     assignOptions(this, options);
   }
 
@@ -144,11 +148,24 @@ export class SpriteMesh extends Mesh {
 
   /** Rays pass through clear pixels. */
   override raycast(raycaster: Raycaster, intersects: Intersection[]): void {
+    // Most rays miss, and should not make a geometry and a material to find that out.
+    if (!this._userGeometry) {
+      this._picture?.refresh();
+      this._describe(scratch);
+      const { ux, vy, anchorX, anchorY } = scratch;
+      sphere.center.set(ux * (0.5 - anchorX), vy * (0.5 - anchorY), 0);
+      sphere.radius = Math.abs(ux) + Math.abs(vy);
+      if (!raycaster.ray.intersectsSphere(sphere.applyMatrix4(this.matrixWorld))) return;
+    }
+    const { _material, _exposed } = this;
     const hits: Intersection[] = [];
     super.raycast(raycaster, hits);
     // A ray along the diagonal hits both triangles.
     const hit = hits.find(showsAt);
     if (hit) intersects.push(hit);
+    // Nobody has seen a material that was made just now, so the sorter need not watch it for edits.
+    if (!_material) this._material = null;
+    this._exposed = _exposed;
   }
 
   /** Frees the built-in geometry and material. The texture, and anything that you assigned, stay yours. */
@@ -159,7 +176,9 @@ export class SpriteMesh extends Mesh {
   }
 
   override toJSON(meta?: JSONMeta): MeshJSON {
-    return saveObject(this, meta, this._userGeometry, this._userMaterial) as MeshJSON;
+    const edited = this._userMaterial ? null : this._editedMaterial();
+    const extra = edited ? { editsMaterial: true } : {};
+    return saveObject(this, meta, extra, this._userGeometry, this._userMaterial ?? edited) as MeshJSON;
   }
 
   /** @internal Writes the look to `sprite`. Returns false while the texture is loading. */
@@ -183,15 +202,7 @@ export class SpriteMesh extends Mesh {
   /** @internal Whether the instanced shader gives the picture that three.js would. */
   _isInstanceable(): boolean {
     if (this._userMaterial || this._userGeometry || this._hasCallbacks()) return false;
-    const material = this._material && this._syncMaterial();
-    const edited =
-      material &&
-      (material.blending !== NormalBlending ||
-        !(material.visible && material.depthTest && material.colorWrite) ||
-        material.wireframe ||
-        material.clippingPlanes ||
-        material.alphaMap);
-    return !edited && !this._picture?.transformed;
+    return !this._editedMaterial() && !this._picture?.transformed;
   }
 
   /** @internal */
@@ -209,6 +220,19 @@ export class SpriteMesh extends Mesh {
   _copied(source: SpriteMesh): void {
     this._userMaterial = source._userMaterial;
     this._userGeometry = source._userGeometry;
+    this._material?.dispose();
+    this._material = null;
+    const edited = source._editedMaterial();
+    const { map, opacity, color } = source._values;
+    if (source._material) Object.assign(this, { map, opacity, color });
+    if (edited) copyEdits(edited, this._syncMaterial());
+    this._changed();
+  }
+
+  /** @internal Also takes in a `map` or `opacity` that was set on the built-in material. */
+  _editedMaterial(): PlainMaterial | null {
+    const material = this._material && this._syncMaterial();
+    return material && isEdited(material) ? material : null;
   }
 
   private _syncGeometry(): BufferGeometry {
@@ -216,10 +240,19 @@ export class SpriteMesh extends Mesh {
     this._written ??= {};
     this._picture?.refresh();
     if (!this._describe(scratch)) scratch.ux = scratch.vy = 0;
-    const { frame, picture, anchorX, anchorY, ux, vy } = scratch;
-    const quad = [frame, anchorX, anchorY, ux, vy, picture?.width, picture?.height].join();
-    if (quad !== this._written.quad) {
-      this._written.quad = quad;
+    shape.set(scratch.frame);
+    shape[4] = scratch.anchorX;
+    shape[5] = scratch.anchorY;
+    shape[6] = scratch.ux;
+    shape[7] = scratch.vy;
+    shape[8] = scratch.picture?.width ?? -1;
+    shape[9] = scratch.picture?.height ?? -1;
+    this._written.quad ??= new Float64Array(10);
+    const { quad } = this._written;
+    let same = true;
+    for (let i = 0; i < 10; i++) same &&= quad[i] === shape[i];
+    if (!same) {
+      quad.set(shape);
       resetQuads(this._geometry, 1);
       writeQuad(this._geometry, 0, scratch);
     }
@@ -232,6 +265,7 @@ export class SpriteMesh extends Mesh {
     const values = this._values;
     let material = this._material;
     if (material && material.map !== written.map) this.map = material.map;
+    if (material && material.color !== values.color) this.color = material.color;
     if (material && material.opacity !== written.opacity)
       this.opacity = Math.max(0, Math.min(1, material.opacity || 0));
     this._picture?.refresh();

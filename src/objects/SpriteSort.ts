@@ -97,7 +97,7 @@ export class SpriteSort extends OptionsObject {
   /** The sort value at the last reading of the origin; 0 outside a sorter. */
   getCurrentSortValue(): number {
     if (!this._actor()) sorterOf(this)?._sortAgain();
-    return this._actor()?.value ?? 0;
+    return this._actor()?.catchUp().value ?? 0;
   }
 
   /** Measures the visual again at the next sort, after its size or its parts have changed for good. */

@@ -3,6 +3,7 @@ import { rootOf } from './family.js';
 import { OptionsObject } from './OptionsObject.js';
 import { assignOptions, defineOptions } from './options.js';
 import { type VectorInput, vector } from './optionTypes.js';
+import { defineWatched, watch } from './watchedObject.js';
 
 export interface UsePointOptions {
   point?: VectorInput;
@@ -18,24 +19,26 @@ export interface UsePoint {
 export class UsePoint extends OptionsObject {
   readonly isUsePoint = true;
   override readonly type: string = 'UsePoint';
-  /** @internal The SpriteSorts that name it as host; weak, so that a removed guest can be collected. */
-  _visitors: WeakRef<OptionsObject>[] = [];
+  /** The SpriteSorts that have named it as host; weak, so that a removed guest can be collected. */
+  private _visitors: WeakRef<OptionsObject>[] = [];
+  /** How many of them still did when the list was last cleaned. */
+  private _stayed = 0;
 
   static {
     defineOptions(UsePoint.prototype, { point: vector });
+    defineWatched(UsePoint.prototype);
   }
 
   constructor(options: UsePointOptions = {}) {
     super();
+    watch(this);
     assignOptions(this, options);
   }
 
   /** The actors in this scene whose `host` is this point. */
   get guests(): Object3D[] {
-    return this._visitors.flatMap((visitor) => {
-      const sort = visitor.deref();
-      return sort?._values.host === this && sort.parent && rootOf(sort) === rootOf(this) ? sort.parent : [];
-    });
+    const root = rootOf(this);
+    return this._clean().flatMap(({ parent }) => (parent && rootOf(parent) === root ? parent : []));
   }
 
   /** Writes `point` to `target`, in world space. */
@@ -45,9 +48,17 @@ export class UsePoint extends OptionsObject {
 
   /** @internal */
   _welcome(sort: OptionsObject): void {
-    const others = this._visitors.filter(
-      (visitor) => visitor.deref() !== sort && visitor.deref()?._values.host === this,
-    );
-    this._visitors = [...others, new WeakRef(sort)];
+    if (this._visitors.push(new WeakRef(sort)) > 2 * this._stayed) this._clean();
+  }
+
+  /** Forgets those that have gone, and returns the rest. */
+  private _clean(): OptionsObject[] {
+    const sorts = new Set<OptionsObject>();
+    this._visitors = this._visitors.filter((visitor) => {
+      const sort = visitor.deref();
+      return sort?._values.host === this && !sorts.has(sort) && sorts.add(sort);
+    });
+    this._stayed = sorts.size;
+    return [...sorts];
   }
 }

@@ -1,6 +1,6 @@
-import { defineLazyWorldMatrix } from './lazyWorldMatrix.js';
 import { OptionsObject } from './OptionsObject.js';
 import { defineOptions } from './options.js';
+import { defineWatched, watch } from './watchedObject.js';
 
 /** The only part of an actor that moves for sorting. Its `matrixWorld` shows the offset; its `position` is the game's. */
 export class VisualRoot extends OptionsObject {
@@ -9,6 +9,11 @@ export class VisualRoot extends OptionsObject {
 
   static {
     defineOptions(VisualRoot.prototype, {});
-    defineLazyWorldMatrix(VisualRoot.prototype);
+    defineWatched(VisualRoot.prototype);
+  }
+
+  constructor() {
+    super();
+    watch(this);
   }
 }

@@ -3,11 +3,12 @@ import type { SpriteSort } from '../objects/SpriteSort.js';
 import type { Context, Settings } from './Context.js';
 import * as L from './layout.js';
 import { joinModel } from './models.js';
-import type { Node } from './Node.js';
+import { CASTS_SHADOW, MOVED, type Node } from './Node.js';
 import { Origin } from './Origin.js';
 import { snap } from './order.js';
 import { Part } from './Part.js';
 import { Rules } from './Rules.js';
+import { POSITION, RECORD } from './Slides.js';
 import { dotAt } from './View.js';
 
 /** Something among an actor's parts that is not a drawable: a UsePoint, a nested actor, a group or a batch. */
@@ -34,12 +35,12 @@ const compareItems = (a: Item, b: Item): number =>
 export class Actor {
   /** Something of it has changed since its last update. */
   dirty = true;
-  /** Must be updated in every sort. */
+  /** Must be updated in full in every sort. */
   restless = false;
   /** Is nothing but parts, and uses no option that the collector has to look at. */
   simple = true;
   epoch = 0;
-  /** The sort value, and the key that it sorts by. */
+  /** The sort value, and the key that it sorts by. While it is held, call `catchUp()` first. */
   value = 0.5;
   key = NaN;
   /** The layer and z that it inherited, and its own after that. */
@@ -71,8 +72,9 @@ export class Actor {
   guests: Actor[] | null = null;
   /** An actor that is removed and added back between two sorts looks as if it had never left. */
   onAdded: (() => void) | null = null;
-  /** The depth of the plane that its flat parts start from. */
+  /** The depth of the plane that its flat parts start from, and how far its first part lies in front of that. */
   private plane = 0.5;
+  private flattened = 0.5;
 
   constructor(
     readonly node: Node,
@@ -89,6 +91,7 @@ export class Actor {
 
   /** Works out its sort key, brings its parts' rows up to date, and puts its items in order. */
   update(outerLayer: number, outerZ: number): void {
+    this.invalidate();
     const { settings } = this;
     this.outerLayer = outerLayer;
     this.outerZ = outerZ;
@@ -96,6 +99,49 @@ export class Actor {
     this.zIndex = outerZ + settings.zIndex;
     this.updateKey();
     this.updateParts();
+    if (!(this.dirty || this.restless || this.outer) && this.parts.length > 0) this.hold();
+  }
+
+  /** Something of it has changed, other than its position. */
+  invalidate(): void {
+    const { node } = this;
+    this.dirty = true;
+    if (node.held < 0) return;
+    this.catchUp();
+    node.mirror.carry(node);
+    for (let i = 0; i < this.parts.length; i++) this.parts[i].node.pending |= MOVED;
+    node.held = -1;
+    node.plain = false;
+  }
+
+  /** Brings its origin and sort value up to where it has slid. */
+  catchUp(): this {
+    const { node, origin } = this;
+    if (node.held < 0 || !node.readsAtOnce) return this;
+    const { records } = this.context.slides;
+    const at = node.held * RECORD + POSITION;
+    origin.x = records[at] + origin.dx;
+    origin.y = records[at + 1] + origin.dy;
+    origin.z = records[at + 2] + origin.dz;
+    this.applyOrigin();
+    return this;
+  }
+
+  private hold(): void {
+    const { node, origin, parts, settings, context } = this;
+    if (this.rules !== context.rules || settings.footprint || context.view.perspective) return;
+    let plain = this.simple && this.host === null && this.guests === null;
+    for (let i = 0; i < parts.length; i++) plain &&= !(parts[i].node.traits & CASTS_SHADOW);
+    const { world } = node.mirror;
+    origin.dx = origin.x - world[node.slot * 16 + 12];
+    origin.dy = origin.y - world[node.slot * 16 + 13];
+    origin.dz = origin.z - world[node.slot * 16 + 14];
+    node.plain = plain;
+    node.readsAlways = settings.updateMode === 'every-frame';
+    node.readsAtOnce =
+      node.readsAlways ||
+      (settings.updateMode === 'when-moved' && !settings.movementThreshold && !settings.whenMovedTickInterval);
+    context.slides.hold(this);
   }
 
   private updateKey(): void {
@@ -117,7 +163,7 @@ export class Actor {
   }
 
   private updateParts(): void {
-    const { context, node, parts, settings } = this;
+    const { context, node, parts } = this;
     const { view, table } = context;
     const { flags } = table;
     const everything = this.epoch !== context.epoch;
@@ -125,8 +171,9 @@ export class Actor {
     // Frozen, it has not read its origin, and must still do so once it thaws.
     this.dirty = context.frozen;
 
-    let restless =
-      this.hasInner || this.origin.waiting || settings.updateMode === 'every-frame' || !!this.sort?._exposed;
+    // Nothing tells it when an origin outside it moves.
+    const hasOuterOrigin = this.originNode !== null && this.originNode.owner !== this;
+    let restless = this.hasInner || this.origin.waiting || hasOuterOrigin || !!this.sort?._exposed;
     let lowest = Infinity;
     let hasModel = false;
     for (let i = 0; i < parts.length; i++) {
@@ -157,6 +204,9 @@ export class Actor {
     }
     if (parts.length > 1 || this.hasInner) this.orderItems(this.items);
     if (hasModel && parts.length > 1) joinModel(this.items, table);
+    const first = this.firstDrawn();
+    const isFlat = first && !first.leader && !(flags[first.slot] & (L.SLOPED | L.THICK));
+    this.flattened = isFlat ? table.place[first.slot * L.PLACE + L.Z] - this.plane : 0;
   }
 
   /** Whether a part is of the actor's own figure: not an overlay, and not on another layer. */
@@ -170,12 +220,8 @@ export class Actor {
 
   /** The offset of its visual root, which follows the first part, in lengths of the depth axis. */
   depthOffset(): number {
-    const first = this.items.find((item): item is Part => item instanceof Part && item.drawn);
-    if (!first || !this.settings.enabled) return 0;
-    const { flags, place } = this.context.table;
-    const flattened =
-      first.leader || flags[first.slot] & (L.SLOPED | L.THICK) ? 0 : place[first.slot * L.PLACE + L.Z] - this.plane;
-    return (first.lift() + flattened) / this.rules.along;
+    const first = this.firstDrawn();
+    return first && this.settings.enabled ? (first.lift() + this.flattened) / this.rules.along : 0;
   }
 
   /** Adds the offset of one of its nodes to that node's world matrix. */
@@ -188,7 +234,8 @@ export class Actor {
   }
 
   forgetOrigin(): void {
-    this.dirty = this.origin.due = true;
+    this.invalidate();
+    this.origin.due = true;
   }
 
   forgetBounds(): void {
@@ -198,7 +245,7 @@ export class Actor {
   }
 
   readOriginNow(): void {
-    this.dirty = true;
+    this.invalidate();
     this.origin.readNow(this, this.context);
     this.applyOrigin();
   }
@@ -210,9 +257,16 @@ export class Actor {
   }
 
   release(): void {
+    this.invalidate();
     this.context.guests.delete(this);
     if (this.onAdded) this.node.object.removeEventListener('added', this.onAdded);
     this.node.actor = null;
+  }
+
+  private firstDrawn(): Part | null {
+    const { items } = this;
+    for (let i = 0; i < items.length; i++) if ((items[i] as Part).drawn) return items[i] as Part;
+    return null;
   }
 
   private applyOrigin(): void {

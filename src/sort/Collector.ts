@@ -7,10 +7,11 @@ import { BatchGroup } from './BatchGroup.js';
 import type { Context } from './Context.js';
 import { WallCutter } from './footprints.js';
 import * as L from './layout.js';
-import type { Node } from './Node.js';
+import { CASTS_SHADOW, type Node } from './Node.js';
 import { KeySort, snap } from './order.js';
 import type { Part } from './Part.js';
 import { Rows } from './Rows.js';
+import { KEY, RECORD } from './Slides.js';
 import { Stage } from './Stage.js';
 import { dotAt } from './View.js';
 
@@ -118,6 +119,7 @@ export class Collector {
 
   private folder(node: Node, layer: number, zIndex: number, inTreeOrder: boolean): void {
     const { stage, context } = this;
+    const { slides } = context;
     const { children, object } = node;
     if (object.isSortGroup || object.isSpriteBatch) {
       const values = (object as SortGroup)._values;
@@ -129,14 +131,20 @@ export class Collector {
 
     for (let i = 0; i < children.length; i++) {
       const child = children[i];
-      const { actor } = child;
       const start = stage.count;
+      if (child.plain && slides.follow(child, layer, zIndex)) {
+        const { next } = slides;
+        for (let slot = slides.first[child.held]; slot >= 0; slot = next[slot]) this.show(slot, true);
+        this.actorCount++;
+        if (stage.count > start && !inTreeOrder) this.close(start, child);
+        continue;
+      }
+      const { actor } = child;
       if (actor !== null) {
         if (actor.host !== null) continue;
         this.actor(actor, layer, zIndex);
         if (stage.count === start || inTreeOrder) continue;
-        const entry = stage.close(start);
-        stage.keys[entry] = actor.key;
+        const entry = this.close(start, child);
         if (!actor.simple && actor.settings.footprint && !context.view.perspective) this.addWall(entry, actor);
       } else if (child.object.isSortGroup && (child.object as SortGroup).order !== 'merged') {
         this.block(child, layer, zIndex);
@@ -145,6 +153,13 @@ export class Collector {
         stage.keys[entry] = child.key;
       } else this.folder(child, layer, zIndex, inTreeOrder);
     }
+  }
+
+  /** Makes an entry of what an actor has staged from `start` on. */
+  private close(start: number, { held, actor }: Node): number {
+    const entry = this.stage.close(start);
+    this.stage.keys[entry] = held >= 0 ? this.context.slides.records[held * RECORD + KEY] : (actor as Actor).key;
+    return entry;
   }
 
   private block(node: Node, layer: number, zIndex: number): void {
@@ -158,8 +173,16 @@ export class Collector {
   }
 
   private actor(actor: Actor, layer: number, zIndex: number): void {
-    const stale = actor.dirty || actor.restless || actor.epoch !== this.context.epoch;
-    if (stale || actor.outerLayer !== layer || actor.outerZ !== zIndex) actor.update(layer, zIndex);
+    const { node } = actor;
+    const { slides, epoch } = this.context;
+    const isCurrent =
+      node.held >= 0
+        ? slides.follow(node, layer, zIndex)
+        : !(actor.dirty || actor.restless || actor.settings.updateMode === 'every-frame') &&
+          actor.epoch === epoch &&
+          actor.outerLayer === layer &&
+          actor.outerZ === zIndex;
+    if (!isCurrent) actor.update(layer, zIndex);
     const { items } = actor;
     if (items.length > 0) this.actorCount++;
     if (actor.simple) for (let i = 0; i < items.length; i++) this.part(items[i] as Part);
@@ -209,8 +232,7 @@ export class Collector {
       const guest = guests[i];
       const from = stage.count;
       this.actor(guest, layer, zIndex);
-      const entry = stage.close(from);
-      stage.keys[entry] = guest.key;
+      this.close(from, guest.node);
     }
     this.openFrom = this.open.length;
     if (guests.length > 1) this.sortList(start, firstEntry, false);
@@ -220,12 +242,16 @@ export class Collector {
 
   private part(part: Part): void {
     if (!part.drawn) return;
+    if (part.native || part.node.traits & CASTS_SHADOW) this.shifted.push(part.node);
+    if (part.leader !== null && part.leader !== part) return;
+    if (this.show(part.slot, part.actor.simple) && part.native) this.nativeFlags |= this.context.table.flags[part.slot];
+  }
+
+  /** Stages a part's slot, and returns whether it is in view. */
+  private show(slot: number, isSimple: boolean): boolean {
     const { view, table } = this.context;
     const { place, flags } = table;
-    const { slot } = part;
     const at = slot * L.PLACE;
-    if (part.native || part.node.traits & 1) this.shifted.push(part.node);
-    if (part.leader !== null && part.leader !== part) return;
     const x = place[at + L.X];
     const y = place[at + L.Y];
     const inView =
@@ -238,11 +264,12 @@ export class Collector {
       flags[slot] |= L.IN_VIEW;
       this.flags |= flags[slot];
       this.partsInView++;
-      if (part.native) this.nativeFlags |= flags[slot];
-      if (2 * (place[at + L.RIGHT] - place[at + L.LEFT]) > view.rightEdge - view.left) this.large.push(part);
+      if (2 * (place[at + L.RIGHT] - place[at + L.LEFT]) > view.rightEdge - view.left)
+        this.large.push(table.owners[slot] as Part);
     } else flags[slot] &= ~L.IN_VIEW;
-    if (!inView || !part.actor.simple) this.rest(slot);
+    if (!inView || !isSimple) this.rest(slot);
     if (inView || this.keepsAll) this.push(slot);
+    return inView;
   }
 
   /** Gives a depth to a part that the depth rules may never see. */

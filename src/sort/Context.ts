@@ -8,6 +8,7 @@ import type { Node } from './Node.js';
 import { PartTable } from './PartTable.js';
 import { PictureSet } from './PictureSet.js';
 import { type RuleOptions, Rules } from './Rules.js';
+import { Slides } from './Slides.js';
 import { View } from './View.js';
 
 /** An actor's options, with the sorter's defaults and the built-in ones filled in. */
@@ -22,6 +23,7 @@ export interface Settings extends Omit<ActorSettings, keyof RuleOptions>, RuleOp
 export class Context {
   readonly view = new View();
   table = new PartTable(this.view);
+  slides = new Slides(this);
   readonly pictures = new PictureSet();
   /** The sorter's own options, as given and as worked out. */
   options: RuleOptions = {};

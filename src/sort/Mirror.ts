@@ -3,7 +3,8 @@ import { FrameList, grown, Slots } from '../data/growth.js';
 import { LIMITS } from '../limits.js';
 import type { Flagged } from '../objects/family.js';
 import type { SpriteSorterCore } from '../objects/SpriteSorter.js';
-import { MOVED, Node, TURNED } from './Node.js';
+import { isWatched } from '../objects/watchedObject.js';
+import { CARRIED, CASTS_SHADOW, HAS_CALLBACK, MOVED, Node, RECEIVES_SHADOW, TURNED } from './Node.js';
 
 /** Numbers that are kept of a local transform: position, scale, quaternion. */
 const LOCAL = 10;
@@ -19,9 +20,16 @@ const scratch = new Matrix4();
 
 type Linked = Flagged & { _node?: Node | null };
 
+function hasSameChildren({ seen, compared, childCount }: Node, children: Object3D[]): boolean {
+  if (children.length !== childCount) return false;
+  for (let i = 0; i < compared; i++) if (children[i] !== seen[i]) return false;
+  return true;
+}
+
 /**
  * A flat copy of the tree below a sorter. One loop over it stands in for `updateMatrixWorld`, and finds what has
- * changed by looking: three.js has no event for a move, nor React Three Fiber for a new order of children.
+ * changed by looking: three.js has no event for a move, nor React Three Fiber for a new order of children. The
+ * library's own objects report their changes, and stay out of that loop.
  */
 export class Mirror {
   readonly root: Node;
@@ -34,8 +42,12 @@ export class Mirror {
   readonly lods = new Set<LOD>();
   private local = new Float64Array(LOCAL);
   private slots = new Slots();
-  /** Parents come before their children. */
-  private readonly nodes: Node[] = [];
+  /** Quiet nodes that have reported since the last pass. */
+  readonly touched = new FrameList<Node>();
+  /** The nodes that are not quiet. Parents come before their children. */
+  private readonly polled: Node[] = [];
+  /** Quiet nodes with several children, whose array someone may have kept and reordered. */
+  private readonly families: Node[] = [];
   private readonly byObject = new WeakMap<Object3D, Node>();
   /** The user's objects whose world matrix holds an offset, and its translation before and after. */
   private readonly shifted = new FrameList<Object3D>();
@@ -48,41 +60,48 @@ export class Mirror {
 
   /** Brings every world matrix below the root up to date, with no offset. The root's own must be. */
   update(): void {
-    const { root, nodes } = this;
+    const { root, polled, touched, families } = this;
     this.unshift();
     if (this.slots.end > 4096 && this.slots.used * 4 < this.slots.end) this.compact();
     root.change = this.store(root, root.object.matrixWorld);
-    this.checkChildren(root);
+    this.checkChildren(root, root.object.children);
+    if (root.change > 0) this.visitQuietChildren(root);
 
     let kept = 0;
-    // New nodes are appended as the loop goes, and so are reached in this same pass.
-    for (let i = 0; i < nodes.length; i++) {
-      const node = nodes[i];
+    for (let i = 0; i < families.length; i++) {
+      const node = families[i];
       if (node.slot < 0) continue;
-      const { object } = node;
-      const parent = node.parent as Node;
-      if (parent.seen[node.index] !== object) {
-        this.matchChildren(parent);
-        if (node.slot < 0) continue;
-      }
-      if (kept !== i) nodes[kept] = node;
+      if (kept !== i) families[kept] = node;
       kept++;
-      this.checkChildren(node);
-
-      let change = this.transform(node, parent);
-      node.change = change;
-      const shown = parent.shown && object.visible !== false;
-      if (shown !== node.shown) {
-        node.shown = shown;
-        change = TURNED;
-      }
-      if (node.drawable && this.hasNewTraits(node)) change = TURNED;
-      if (change > 0) {
-        node.pending |= change;
-        if (node.owner !== null) node.owner.dirty = true;
-      }
+      if (!hasSameChildren(node, node.array)) node.touch();
     }
-    if (kept < nodes.length) nodes.length = kept;
+    if (kept < families.length) families.length = kept;
+
+    // New nodes are appended to one list or the other as the loops go, and so are reached in this same pass.
+    kept = 0;
+    for (let i = 0, j = 0; i < polled.length || j < touched.length; ) {
+      for (; i < polled.length; i++) {
+        const node = polled[i];
+        if (node.slot < 0) continue;
+        if (kept !== i) polled[kept] = node;
+        kept++;
+        this.visit(node, (node.parent as Node).change);
+      }
+      for (; j < touched.length; j++) this.visitTouched(touched.items[j]);
+    }
+    if (kept < polled.length) polled.length = kept;
+    touched.trim().fill(root);
+    touched.length = 0;
+  }
+
+  /** Moves the quiet nodes below one that has slid. */
+  carry({ children }: Node): void {
+    for (let i = 0; i < children.length; i++) {
+      const child = children[i];
+      if (child.idle || child.slot < 0) continue;
+      if (child.quiet) this.translate(child, child.parent as Node);
+      this.carry(child);
+    }
   }
 
   /** Adds a node's offset to the user's object. */
@@ -123,18 +142,78 @@ export class Mirror {
     for (const node of this.root.children) this.drop(node);
   }
 
-  private checkChildren(node: Node): void {
-    const { children } = node.object;
-    if (children !== node.seen) node.seen = children;
-    if (children.length !== node.childCount) this.matchChildren(node);
+  /** `inherited` is the parent's change. */
+  private visit(node: Node, inherited: number): void {
+    const { object } = node;
+    const parent = node.parent as Node;
+    this.checkChildren(node, object.children);
+    let change = this.transform(node, parent, inherited);
+    const shown = parent.shown && object.visible !== false;
+    if (shown !== node.shown) {
+      node.shown = shown;
+      change = TURNED;
+    }
+    node.change = change;
+    if (node.drawable && this.hasNewTraits(node)) change = TURNED;
+    if (change === 0) return;
+    if (change < TURNED && node.held >= 0) node.slid = true;
+    else this.report(node, change);
   }
 
-  private transform(node: Node, parent: Node): number {
+  private report(node: Node, change: number): void {
+    const { owner } = node;
+    node.pending |= change;
+    if (change === CARRIED && owner !== null && owner.node.held >= 0) return;
+    owner?.invalidate();
+    if (node.change > 0) this.visitQuietChildren(node);
+  }
+
+  private visitQuietChildren({ children, change }: Node): void {
+    for (let i = 0; i < children.length; i++) {
+      const child = children[i];
+      if (!child.quiet) continue;
+      // Looking at an object must not count as a change to it.
+      const { touched } = child;
+      child.touched = true;
+      this.visit(child, change);
+      child.touched = touched || !child.quiet;
+    }
+  }
+
+  private visitTouched(node: Node): void {
+    const { object } = node;
+    const parent = node.parent as Node;
+    if (node.slot >= 0 && object.parent !== parent.object) this.matchChildren(parent, parent.object.children);
+    if (node.slot < 0 || !node.quiet) return;
+    const reports = object.matrixAutoUpdate && object.matrixWorldAutoUpdate && !object.pivot;
+    if (reports && object.layers === node.layers) this.visit(node, 0);
+    else this.poll(node);
+    node.touched = !node.quiet;
+  }
+
+  /** Has a node looked at in every pass from now on, after its ancestors. */
+  private poll(node: Node): void {
+    const parent = node.parent as Node;
+    if (parent.quiet) this.poll(parent);
+    node.owner?.invalidate();
+    node.quiet = false;
+    node.touched = true;
+    parent.compared = parent.seen.length;
+    this.local[node.slot * LOCAL + 3] = NaN;
+    this.polled.push(node);
+  }
+
+  private checkChildren(node: Node, children: Object3D[]): void {
+    if (!hasSameChildren(node, children)) this.matchChildren(node, children);
+    if (node.listed) node.array = children;
+  }
+
+  private transform(node: Node, parent: Node, inherited: number): number {
     const { object, position, scale, quaternion } = node;
-    const { local, world } = this;
+    const { local } = this;
     const at = node.slot * LOCAL;
     const onlySlides =
-      parent.change < TURNED &&
+      inherited < TURNED &&
       object.matrixWorldNeedsUpdate === UNTOUCHED &&
       object.matrixAutoUpdate === true &&
       object.matrixWorldAutoUpdate === true &&
@@ -148,25 +227,35 @@ export class Mirror {
     if (!onlySlides) return this.transformFully(node, parent);
 
     const { x, y, z } = position;
-    if (x !== local[at] || y !== local[at + 1] || z !== local[at + 2]) {
+    const moved = x !== local[at] || y !== local[at + 1] || z !== local[at + 2];
+    if (moved) {
       const { elements } = object.matrix;
       elements[12] = local[at] = x;
       elements[13] = local[at + 1] = y;
       elements[14] = local[at + 2] = z;
-    } else if (parent.change === 0) return 0;
+    } else if (inherited === 0) return 0;
 
+    this.translate(node, parent);
+    if (!node.lazy) {
+      const { world } = this;
+      const { elements } = object.matrixWorld;
+      elements[12] = world[node.slot * 16 + 12];
+      elements[13] = world[node.slot * 16 + 13];
+      elements[14] = world[node.slot * 16 + 14];
+    }
+    return moved ? MOVED : CARRIED;
+  }
+
+  private translate(node: Node, parent: Node): void {
+    const { local, world } = this;
+    const x = local[node.slot * LOCAL];
+    const y = local[node.slot * LOCAL + 1];
+    const z = local[node.slot * LOCAL + 2];
     const from = parent.slot * 16;
     const to = node.slot * 16;
     world[to + 12] = world[from] * x + world[from + 4] * y + world[from + 8] * z + world[from + 12];
     world[to + 13] = world[from + 1] * x + world[from + 5] * y + world[from + 9] * z + world[from + 13];
     world[to + 14] = world[from + 2] * x + world[from + 6] * y + world[from + 10] * z + world[from + 14];
-    if (!node.lazy) {
-      const { elements } = object.matrixWorld;
-      elements[12] = world[to + 12];
-      elements[13] = world[to + 13];
-      elements[14] = world[to + 14];
-    }
-    return MOVED;
   }
 
   private transformFully(node: Node, parent: Node): number {
@@ -217,7 +306,10 @@ export class Mirror {
     const { renderOrder } = object;
     const { mask } = object.layers;
     const hasCallback = object.onBeforeRender !== base.onBeforeRender || object.onAfterRender !== base.onAfterRender;
-    const traits = (object.castShadow ? 1 : 0) | (object.receiveShadow ? 2 : 0) | (hasCallback ? 4 : 0);
+    const traits =
+      (object.castShadow ? CASTS_SHADOW : 0) |
+      (object.receiveShadow ? RECEIVES_SHADOW : 0) |
+      (hasCallback ? HAS_CALLBACK : 0);
     if (renderOrder === node.renderOrder && mask === node.layerMask && traits === node.traits) return false;
     node.userOrder = node.ownRenderOrder();
     node.renderOrder = renderOrder;
@@ -226,22 +318,34 @@ export class Mirror {
     return true;
   }
 
-  private matchChildren(parent: Node): void {
-    const old = parent.children;
-    const objects = parent.depth < LIMITS.nesting ? parent.seen : [];
-    let next = 0;
-    const children = objects.map((object, index) => {
+  private matchChildren(parent: Node, objects: Object3D[]): void {
+    const { children: old, seen } = parent;
+    const count = parent.depth < LIMITS.nesting ? objects.length : 0;
+    const children: Node[] = Array(count);
+    parent.owner?.invalidate();
+    let active = 0;
+    let anyPolled = false;
+    for (let index = 0, next = 0; index < count; index++) {
+      const object = objects[index];
       // Most children keep their order, which saves the look-up.
-      let node: Node | undefined = old[next];
-      if (node?.object !== object) node = this.byObject.get(object);
+      let node = seen[next] === object ? old[next] : this.byObject.get(object);
       if (node?.parent === parent && !node.retired) next = node.index + 1;
       else node = this.adopt(object, parent);
       node.index = index;
-      return node;
-    });
-    for (const node of old) if (children[node.index] !== node) this.drop(node);
+      children[index] = node;
+      if (node.idle) continue;
+      active++;
+      anyPolled ||= !node.quiet;
+    }
+    for (let i = 0; i < old.length; i++) if (children[old[i].index] !== old[i]) this.drop(old[i]);
     parent.children = children;
-    parent.childCount = parent.seen.length;
+    parent.seen = objects.slice(0, count);
+    parent.childCount = objects.length;
+    parent.compared = active > 1 || anyPolled ? count : 0;
+    if (parent.quiet && active > 1 && !parent.listed) {
+      parent.listed = true;
+      this.families.push(parent);
+    }
     parent.reshape();
   }
 
@@ -260,10 +364,11 @@ export class Mirror {
     if (object.isSpriteSorter) (object as SpriteSorterCore)._release();
     else if (object.isLOD) this.lods.add(object as LOD);
     this.byObject.set(object, node);
-    if (!node.idle) {
-      this.place(node);
-      this.nodes.push(node);
-    }
+    if (node.idle) return node;
+    this.place(node);
+    node.quiet = !node.custom && isWatched(object);
+    if (node.quiet) this.touched.push(node);
+    else this.poll(node);
     return node;
   }
 
@@ -275,6 +380,7 @@ export class Mirror {
   }
 
   private drop(node: Node): void {
+    node.owner?.invalidate();
     for (const child of node.children) this.drop(child);
     const object: Linked = node.object;
     if (this.byObject.get(object) === node) {
@@ -291,14 +397,18 @@ export class Mirror {
     node.batch?.release();
     if (!node.idle) this.slots.give(node.slot);
     node.slot = -1;
+    node.quiet = false;
+    node.touched = true;
   }
 
   /** Gives back the memory of a crowd that has gone. The next pass fills the new rows. */
   private compact(): void {
+    const nodes = [this.root];
+    for (const node of nodes) for (const child of node.children) if (!child.idle) nodes.push(child);
+    for (const node of nodes) node.actor?.invalidate();
     this.slots = new Slots();
     this.world = new Float64Array(0);
     this.local = new Float64Array(0);
-    this.place(this.root);
-    for (const node of this.nodes) if (node.slot >= 0) this.place(node);
+    for (const node of nodes) this.place(node);
   }
 }

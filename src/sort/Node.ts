@@ -1,43 +1,70 @@
-import { Matrix4, type Object3D, type Quaternion, type Vector3 } from 'three';
+import { type Layers, Matrix4, type Object3D, type Quaternion, type Vector3 } from 'three';
 import type { Flagged } from '../objects/family.js';
 import type { Actor } from './Actor.js';
 import type { Batch } from './Batch.js';
 import type { Mirror } from './Mirror.js';
 import type { Part } from './Part.js';
 
-/** How a node has changed. Each level includes the ones before it. */
-export const MOVED = 1;
-export const TURNED = 2;
+/** How a node has changed: its parent has moved, it has moved itself, or anything more than that. */
+export const CARRIED = 1;
+export const MOVED = 2;
+export const TURNED = 4;
 
-const NO_CHILDREN: Node[] = [];
+/** Bits in `traits`. */
+export const CASTS_SHADOW = 1;
+export const RECEIVES_SHADOW = 2;
+export const HAS_CALLBACK = 4;
+
+const NONE: never[] = [];
 const parentWorld = new Matrix4();
 
 /** The sorter's record of one object below it. */
 export class Node {
+  // The fields that every frame reads come first, to share a cache line.
   readonly position: Vector3;
   readonly quaternion: Quaternion;
   readonly scale: Vector3;
   /** The row in the mirror's arrays; -1 once the object has left. */
   slot = 0;
-  /** The place among the parent's children. */
-  index = 0;
-  /** The object's `children`, and how many it had when they were last matched with `children` here. */
-  seen: Object3D[];
+  /** For an actor that `Slides` holds, the slot of its record; else -1. */
+  held = -1;
+  /** It has moved since its last slide. */
+  slid = false;
+  /** A held actor that is nothing but instanced parts, and neither a host nor a guest. */
+  plain = false;
+  /** A held actor's origin is read on any move, and perhaps without one. */
+  readsAtOnce = false;
+  readsAlways = false;
+  /** The object's children as they were when last matched with `children` here. */
+  seen: Object3D[] = NONE;
+  /** How many of them to compare in each pass. A lone child that reports its own removal needs none. */
+  compared = 0;
   childCount = 0;
-  children = NO_CHILDREN;
+  /** It is in the mirror's list of families. */
+  listed = false;
   /** The change of the world matrix in the last pass. */
   change = TURNED;
-  /** The change since its part last looked. */
-  pending = TURNED;
   /** Visible, and so are all its ancestors. */
   shown = true;
   /** Its class fills `matrixWorld` in on demand. */
   lazy = false;
   /** Has an `updateMatrixWorld` of its own, as cameras and skinned meshes do. */
   custom = false;
+  readonly drawable: boolean;
+  /** It and all below it report their changes, and are looked at only then. */
+  quiet = false;
+  /** It needs no report: it waits for its turn, or is looked at anyway. */
+  touched = true;
   /** A childless SpriteSort, which no pass looks at. */
   idle = false;
-  readonly drawable: boolean;
+  /** The object's `children` and `layers`, kept to be checked while it is quiet. */
+  array: Object3D[] = NONE;
+  readonly layers: Layers;
+  /** The place among the parent's children. */
+  index = 0;
+  children: Node[] = NONE;
+  /** The change since its part last looked. */
+  pending = TURNED;
   /** The actor to tell of changes. */
   owner: Actor | null = null;
   layerMask = 0;
@@ -65,7 +92,7 @@ export class Node {
     this.position = object.position;
     this.quaternion = object.quaternion;
     this.scale = object.scale;
-    this.seen = object.children;
+    this.layers = object.layers;
     this.depth = parent ? parent.depth + 1 : 0;
     this.drawable = !object.isSpriteBatch && !!(object.isMesh || object.isSprite || object.isLine || object.isPoints);
     this.renderOrder = this.userOrder = object.renderOrder;
@@ -74,7 +101,14 @@ export class Node {
   /** Its look has changed. */
   restyle(): void {
     this.pending = TURNED;
-    if (this.owner) this.owner.dirty = true;
+    this.owner?.invalidate();
+  }
+
+  /** Something of a quiet node may have changed. */
+  touch(): void {
+    if (this.touched) return;
+    this.touched = true;
+    this.mirror.touched.push(this);
   }
 
   reshape(): void {
@@ -84,7 +118,19 @@ export class Node {
   /** Has the next pass replace this record. */
   retire(): void {
     this.retired = true;
-    if (this.parent) this.parent.childCount = -1;
+    this.parent?.rematch();
+  }
+
+  /** Has the next pass compare its children in full. */
+  rematch(): void {
+    this.childCount = -1;
+    this.touch();
+  }
+
+  /** Makes its row of world matrices right. The quiet nodes of a held actor lag behind it until then. */
+  locate(): void {
+    const top = this.owner?.node;
+    if (top && top !== this && top.held >= 0) this.mirror.carry(top);
   }
 
   ownRenderOrder(): number {
@@ -101,6 +147,7 @@ export class Node {
   /** The world matrix where the game put the object. */
   writeWorld(target: Matrix4): Matrix4 {
     const { object, mirror, parent } = this;
+    this.locate();
     if (!this.idle || !parent) return target.fromArray(mirror.world, this.slot * 16);
     if (object.matrixAutoUpdate) object.updateMatrix();
     return target.multiplyMatrices(parent.writeWorld(parentWorld), object.matrix);

@@ -14,6 +14,10 @@ export class Origin {
   x = 0.5;
   y = 0.5;
   z = 0.5;
+  /** That point less the actor's position, while the actor is held. */
+  dx = 0.5;
+  dy = 0.5;
+  dz = 0.5;
   /** How far the base lies below that point. */
   drop = 0.5;
   /** The next update reads, whatever the mode. */
@@ -40,6 +44,7 @@ export class Origin {
       if (checks || this.due) this.lastCheck = context.time;
     }
 
+    explicit?.locate();
     const { world } = actor.node.mirror;
     const at = (explicit ?? actor.node).slot * 16;
     let x = world[at + 12];

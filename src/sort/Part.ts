@@ -6,7 +6,7 @@ import type { Actor } from './Actor.js';
 import type { Context } from './Context.js';
 import * as L from './layout.js';
 import { localBox } from './localBox.js';
-import { MOVED, type Node } from './Node.js';
+import { type Node, TURNED } from './Node.js';
 import { box } from './PartTable.js';
 import { dotAt } from './View.js';
 
@@ -60,7 +60,7 @@ export class Part {
     const { world } = node.mirror;
     const at = slot * L.PLACE;
     const from = node.slot * 16 + 12;
-    const restyled = everything || this.restless || node.pending > MOVED;
+    const restyled = everything || this.restless || node.pending >= TURNED;
     if (!restyled && node.pending === 0) return;
     node.pending = 0;
     place[at + L.X] = dotAt(view.right, world, from);
@@ -84,6 +84,7 @@ export class Part {
   }
 
   release(): void {
+    this.actor.invalidate();
     this.usePicture(null);
     this.context.table.give(this.slot);
     if (this.ranked) this.node.setRenderOrder();

@@ -11,6 +11,7 @@ import { Mirror } from './Mirror.js';
 import { Part } from './Part.js';
 import { PartTable } from './PartTable.js';
 import type { RuleOptions } from './Rules.js';
+import { Slides } from './Slides.js';
 import type { Surface } from './View.js';
 
 /** The counts of the last sort. */
@@ -140,6 +141,8 @@ export class Sorting {
     if (old.slots.end <= 2 * RANK_LIMIT || old.slots.used * 4 >= old.slots.end || old.mostBorrowed * 4 >= old.slots.end)
       return;
     old.shapes.dispose();
+    for (const owner of old.owners) if (owner instanceof Part) owner.actor.invalidate();
+    context.slides = new Slides(context);
     context.table = new PartTable(context.view);
     for (const owner of old.owners) if (owner instanceof Part) owner.slot = context.table.take(owner);
     this.collector = new Collector(context);

@@ -75,6 +75,7 @@ export class Classifier {
   private actor(node: Node, sort: SpriteSort | null, outer: Actor | null): Actor {
     const { context } = this;
     const actor = node.actor ?? new Actor(node, context);
+    actor.invalidate();
     const own = sort?._values ?? {};
     const given = (name: string): Node | null => {
       const named = node.mirror.find(own[name] as never);
@@ -111,7 +112,6 @@ export class Classifier {
       isOwnRoot &&
       !(actor.hasInner || actor.loose.length || actor.translucent) &&
       !(settings.footprint || settings.silhouette || settings.debugDraw);
-    actor.dirty = true;
     actor.epoch = -1;
     if (sort && settings.enabled && actor.items.length === 0) context.complain('missing-visual-root', node);
     if (settings.originMode === 'explicit' && !originNode && actor.items.length)

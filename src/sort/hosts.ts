@@ -54,6 +54,7 @@ export class Hosts {
       place.guests ??= [];
       place.guests.push(guest);
       guest.host = host;
+      guest.node.plain = host.node.plain = false;
     }
     for (const { guests } of this.places) guests?.sort((a, b) => compareTreeOrder(a.node, b.node));
   }
