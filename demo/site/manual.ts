@@ -47,6 +47,14 @@ function nameHeadings(content: DocumentFragment): void {
   }
 }
 
+/** A phone shows a table's rows as cards, in which each cell names its column. */
+function nameCells(content: DocumentFragment): void {
+  for (const cell of content.querySelectorAll('td')) {
+    const column = cell.closest('table')?.rows[0].cells[cell.cellIndex]?.textContent;
+    if (column) cell.dataset.column = column;
+  }
+}
+
 function render(path: string, markdown: string): ManualPage {
   // A template fetches nothing, so pictures get their right address before they load.
   const { content } = element('template', { innerHTML: marked.parse(markdown, { async: false }) });
@@ -62,6 +70,7 @@ function render(path: string, markdown: string): ManualPage {
   for (const code of content.querySelectorAll<HTMLElement>('pre code'))
     highlight(code, code.className.replace('language-', ''));
   nameHeadings(content);
+  nameCells(content);
   return { path, title: content.querySelector('h1')?.textContent ?? path, article: element('article', {}, content) };
 }
 
