@@ -23,8 +23,8 @@ const WALK = [
   ['ArrowDown', 6], ['ArrowLeft', 6], ['', 4], // and in front of it
   ['ArrowDown', 3], ['ArrowLeft', 21], ['', 4], // into the tall grass
   ['Space', 9],
-  ['ArrowUp', 8], ['ArrowUp ArrowRight', 10], ['ArrowRight', 5], ['', 2], // behind the well
-  ['ArrowDown', 6], ['ArrowLeft', 5], ['ArrowDown', 1], ['', 3],
+  ['ArrowUp', 8], ['ArrowUp ArrowRight', 10], ['ArrowRight', 8], // behind the well
+  ['ArrowDown', 6], ['ArrowLeft', 5], ['', 3], // and back to the start, where the picture loops
 ];
 
 async function play(page) {
