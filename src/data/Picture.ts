@@ -8,10 +8,14 @@ export const SOFT = 2;
 
 /** An image that keeps changing is read again up to this many pixels, and blended above. */
 const REREAD_LIMIT = 256 * 256;
+/** A frame that scrolls has no end of corners, so only this many are remembered. */
+const MOST_FRAMES = 65536;
 
 interface Image {
   width?: number;
   height?: number;
+  naturalWidth?: number;
+  naturalHeight?: number;
   videoWidth?: number;
   videoHeight?: number;
   displayWidth?: number;
@@ -52,6 +56,7 @@ export class Picture {
   map = 0;
   private image: Image | null = null;
   private content: unknown = null;
+  private sourceVersion = -1;
   private settings = -1;
   private upright = true;
   private volatile = false;
@@ -78,10 +83,18 @@ export class Picture {
     const loaded = image && image.complete !== false;
     // A closed ImageBitmap loses its size, but its upload lives on.
     const kept = image === this.image && image?.close;
-    const width = loaded ? (image.videoWidth ?? image.displayWidth ?? image.width) || (kept ? this.width : 0) : 0;
-    const height = loaded ? (image.videoHeight ?? image.displayHeight ?? image.height) || (kept ? this.height : 0) : 0;
+    let width = kept ? this.width : 0;
+    let height = kept ? this.height : 0;
+    if (loaded) {
+      // An element's `width` is its size on the page.
+      width = (image.naturalWidth ?? image.videoWidth ?? image.displayWidth ?? image.width) || width;
+      height = (image.naturalHeight ?? image.videoHeight ?? image.displayHeight ?? image.height) || height;
+    }
     const isBitmap = typeof ImageBitmap !== 'undefined' && image instanceof ImageBitmap;
-    const content = isBitmap || (image?.complete && !isVideo) ? image : texture.source.version;
+    // Cloning a texture raises the version too, but a bitmap or a file cannot have changed.
+    const { version } = texture.source;
+    const isCurrent = version === this.sourceVersion && image === this.image && width === this.width;
+    const content = isCurrent ? this.content : isBitmap ? image : (!isVideo && image?.src) || version;
     const upright = texture.flipY && (bitmaps.flip || !isBitmap);
     if (texture.matrixAutoUpdate) texture.updateMatrix();
     const m = texture.matrix.elements;
@@ -97,6 +110,7 @@ export class Picture {
     }
     this.image = image;
     this.content = content;
+    this.sourceVersion = version;
     this.settings = settings;
     this.width = width;
     this.height = height;
@@ -124,7 +138,7 @@ export class Picture {
     const reading = this.read();
     if (reading.least === 255) return HARD;
     if (!reading.alpha || texture.magFilter !== NearestFilter) return SOFT;
-    if (reading.partial && this.hasPartialAlpha(reading, frame)) return SOFT;
+    if (reading.partial && (this.transformed || this.hasPartialAlpha(reading, frame))) return SOFT;
     return texture.minFilter === NearestFilter ? HARD : HARD_IF_MAGNIFIED;
   }
 
@@ -146,6 +160,7 @@ export class Picture {
     let partial = reading.frames.get(corner)?.get(size);
     if (partial === undefined) {
       partial = this.some(frame, (alpha) => alpha % 255);
+      if (reading.frames.size > MOST_FRAMES) reading.frames.clear();
       reading.frames.set(corner, (reading.frames.get(corner) ?? new Map()).set(size, partial));
     }
     return partial;
@@ -154,7 +169,7 @@ export class Picture {
   private read(): Reading {
     if (this.reading) return this.reading;
     const image = this.image ?? {};
-    const content = image.src && !this.volatile ? image.src : this.content;
+    const { content } = this;
     let reading = readings.get(image);
     if (!reading || reading.content !== content || reading.alpha?.length !== this.width * this.height) {
       const alpha = this.width ? readAlpha(this.texture, this.width, this.height) : null;

@@ -1,12 +1,14 @@
-import { DataUtils, HalfFloatType, RGBAFormat, type Texture } from 'three';
+import { DataUtils, HalfFloatType, RedFormat, RGBAFormat, RGBFormat, RGFormat, type Texture } from 'three';
 
 /** Rows read from a canvas at a time, which bounds the memory that a large sheet needs. */
 const BAND = 512;
+const OPAQUE_FORMATS: number[] = [RedFormat, RGFormat, RGBFormat];
 
 function fromData(texture: Texture, data: ArrayLike<number>, alpha: Uint8Array): Uint8Array | null {
-  if (data.length < alpha.length * 4) return texture.format === RGBAFormat ? null : alpha.fill(255);
+  if (OPAQUE_FORMATS.includes(texture.format)) return alpha.fill(255);
+  if (texture.format !== RGBAFormat || data.length < alpha.length * 4) return null;
   const isHalf = texture.type === HalfFloatType;
-  const scale = isHalf || data instanceof Float32Array ? 255 : 1;
+  const scale = isHalf || data instanceof Float32Array ? 255 : data instanceof Uint16Array ? 255 / 65535 : 1;
   for (let i = 0; i < alpha.length; i++) {
     const value = (isHalf ? DataUtils.fromHalfFloat(data[i * 4 + 3]) : data[i * 4 + 3]) * scale;
     alpha[i] = value >= 255 ? 255 : value > 0 ? Math.max(1, value) : 0;

@@ -6,6 +6,7 @@ import {
   Mesh,
   type MeshJSON,
   type Texture,
+  type Vector2,
 } from 'three';
 import { Picture } from '../data/Picture.js';
 import { cutoffOf, Sprite } from '../data/Sprite.js';
@@ -57,25 +58,32 @@ export interface SpriteBatch extends types.SpriteSettings {
   capacity: number;
 }
 
-const FLOAT_WORDS = Object.entries({
-  opacity: record.OPACITY,
-  scaleX: record.SCALE,
-  scaleY: record.SCALE + 1,
-  rotation: record.ROTATION,
-  elevation: record.ELEVATION,
-  sortOffset: record.SORT_OFFSET,
-});
-const FLAG_BITS = Object.entries({ flipX: record.FLIP_X, flipY: record.FLIP_Y, visible: record.SHOWN });
+/** A sprite's field, and where its record keeps it. */
+interface Field extends types.OptionType {
+  word?: number;
+  bit?: number;
+}
+
+const float = types.checked(0, 'a finite number', (value) => typeof value === 'number' && Math.abs(value) < 3e38);
 const boolean = types.flag(false);
-const SPRITE_FIELDS: Record<string, types.OptionType> = {
-  x: types.finite,
-  y: types.finite,
-  map: types.texture,
-  anchor: types.anchor,
-  color: types.color,
-  ...Object.fromEntries(FLOAT_WORDS.map(([name]) => [name, name === 'opacity' ? types.fraction : types.finite])),
-  ...Object.fromEntries(FLAG_BITS.map(([name]) => [name, boolean])),
-};
+const FIELDS = new Map<string, Field>(
+  Object.entries({
+    x: float,
+    y: float,
+    map: types.texture,
+    anchor: types.anchor,
+    color: types.color,
+    opacity: { ...types.fraction, word: record.OPACITY },
+    scaleX: { ...float, word: record.SCALE },
+    scaleY: { ...float, word: record.SCALE + 1 },
+    rotation: { ...float, word: record.ROTATION },
+    elevation: { ...float, word: record.ELEVATION },
+    sortOffset: { ...float, word: record.SORT_OFFSET },
+    flipX: { ...boolean, bit: record.FLIP_X },
+    flipY: { ...boolean, bit: record.FLIP_Y },
+    visible: { ...boolean, bit: record.SHOWN },
+  }),
+);
 const scratch = new Sprite();
 
 /**
@@ -153,13 +161,21 @@ export class SpriteBatch extends Mesh {
       frame: store.frameOf(id) && [...scratch.frame],
       anchor: [scratch.anchorX, scratch.anchorY],
       color: scratch.color.clone(),
-      ...Object.fromEntries(FLOAT_WORDS.map(([name, word]) => [name, store.getFloat(id, word)])),
-      ...Object.fromEntries(FLAG_BITS.map(([name, bit]) => [name, (flags & bit) !== 0])),
-    } as BatchSprite;
+      opacity: scratch.opacity,
+      scaleX: store.getFloat(id, record.SCALE),
+      scaleY: store.getFloat(id, record.SCALE + 1),
+      rotation: store.getFloat(id, record.ROTATION),
+      elevation: store.getFloat(id, record.ELEVATION),
+      sortOffset: store.getFloat(id, record.SORT_OFFSET),
+      flipX: (flags & record.FLIP_X) !== 0,
+      flipY: (flags & record.FLIP_Y) !== 0,
+      visible: (flags & record.SHOWN) !== 0,
+    };
   }
 
   setPositionAt(id: number, x: number, y: number): void {
-    if (!Number.isFinite(x + y)) types.refuse(this, `the position of sprite ${id}`, 'finite', [x, y]);
+    if (!Number.isFinite(x) || !Number.isFinite(y))
+      types.refuse(this, `the position of sprite ${id}`, 'finite', [x, y]);
     this._store.setPosition(this._checkId(id), x, y);
     this._node?.batch?.moved(id);
   }
@@ -236,27 +252,30 @@ export class SpriteBatch extends Mesh {
     return loaded && (this._store.flagsOf(id) & record.SHOWN) !== 0;
   }
 
-  /** @internal Every id up to the highest in use; `null` stands for a removed one. */
-  _listSprites(): (BatchSprite | null)[] {
-    return Array.from({ length: this._store.ids.end }, (_, id) => (this._store.has(id) ? this.getSpriteAt(id) : null));
-  }
-
-  /** @internal Replaces all sprites, keeping the ids of the list. */
-  _restoreSprites(sprites: (BatchSpriteOptions | null)[]): void {
+  /** @internal Replaces all sprites with the ids below `end`. `add` adds one, or returns false for an id that is free. */
+  _refill(end: number, add: (id: number) => boolean): void {
+    const store = this._store;
     this.clearSprites();
-    this.capacity = sprites.length;
-    for (const sprite of sprites) {
-      if (sprite) this._write(-1, sprite, false);
-      else this._store.add();
-    }
-    sprites.forEach((sprite, id) => {
-      if (!sprite) this._store.ids.give(id);
-    });
+    store.reserve(end);
+    for (let id = 0; id < end; id++) if (!add(id)) store.add();
+    for (let id = 0; id < end; id++) if (!store.has(id)) store.ids.give(id);
   }
 
-  /** @internal */
-  _copied(source: SpriteBatch): void {
-    this._restoreSprites(source._listSprites());
+  /** @internal Takes the sprites as they are, with any NaN that was written to `positions`. */
+  _copied({ _store: from, positions }: SpriteBatch): void {
+    const store = this._store;
+    store.reserve(from.capacity);
+    this._refill(from.ids.end, (id) => {
+      if (!from.has(id)) return false;
+      const map = from.mapOf(id);
+      store.setMap(store.add(), map, from.pictures[map], map === from.ownMap);
+      store.setPosition(id, positions[id * 2], positions[id * 2 + 1]);
+      for (let word = 0; word < from.stride; word++) {
+        if (word > record.FLAGS) store.setFloat(id, word, from.getFloat(id, word));
+        else store.records.data[id * store.stride + word] = from.records.data[id * from.stride + word];
+      }
+      return true;
+    });
   }
 
   /** @internal */
@@ -312,36 +331,48 @@ export class SpriteBatch extends Mesh {
     types.checkFrameFits(this, frame, picture);
   }
 
-  /** Checks everything before it changes anything. An id of -1 adds a sprite. */
-  private _write(id: number, changes: BatchSpriteOptions, checksFrame = true): number {
+  /** @internal Checks everything before it changes anything. An id of -1 adds a sprite. */
+  _write(id: number, changes: BatchSpriteOptions, checksFrame = true): number {
     const store = this._store;
     const given = changes as OptionValues;
-    const fields: OptionValues = {};
+    if (typeof given !== 'object' || !given) types.refuse(this, 'a sprite', 'an object such as { x, y }', given);
+    let color: Color | undefined;
+    let anchor: Vector2 | undefined;
+    // A game's own fields, such as a particle's speed, may come along.
     for (const name in given) {
-      const type = SPRITE_FIELDS[name];
-      if (type && given[name] !== undefined) fields[name] = types.parseOrRefuse(this, name, type, given[name]);
+      const field = FIELDS.get(name);
+      if (given[name] === undefined) continue;
+      if (field) {
+        const value = types.parseOrRefuse(this, name, field, given[name]);
+        if (name === 'color') color = value as Color;
+        if (name === 'anchor') anchor = value as Vector2;
+      } else if (Object.hasOwn(types.SPRITE_OPTIONS, name)) {
+        types.refuse(this, name, 'set on the batch, not on a sprite', given[name]);
+      }
     }
-    const sprite = fields as Partial<Omit<BatchSprite, 'anchor'>> & { anchor?: { x: number; y: number } };
     const current = id < 0 ? -1 : store.mapOf(id);
-    const setsMap = id < 0 || sprite.map !== undefined;
-    const map = setsMap ? store.findMap(sprite.map ?? null, current) : current;
+    const setsMap = id < 0 || changes.map !== undefined;
+    const map = setsMap ? store.findMap(changes.map ?? null, current) : current;
     if (map < 0) types.refuse(this, 'the number of textures', 'at most 8 (use an atlas or a second batch)', 9);
-    const texture = sprite.map ?? this._values.map;
+    const texture = changes.map ?? this._values.map;
     let picture = store.pictures[map];
     if (setsMap && picture?.texture !== texture) picture = texture ? Picture.of(texture) : null;
     if (changes.frame !== undefined) this._checkFrame(changes.frame, checksFrame ? picture : null);
 
     if (id < 0) id = store.add();
-    if (setsMap) store.setMap(id, map, picture, !sprite.map);
+    if (setsMap) store.setMap(id, map, picture, !changes.map);
     if (changes.frame !== undefined) store.setFrame(id, changes.frame);
-    store.setPosition(id, sprite.x ?? this.positions[id * 2], sprite.y ?? this.positions[id * 2 + 1]);
-    if (sprite.color) store.setColor(id, sprite.color.r, sprite.color.g, sprite.color.b);
-    if (sprite.anchor) {
-      store.setFloat(id, record.ANCHOR, sprite.anchor.x);
-      store.setFloat(id, record.ANCHOR + 1, sprite.anchor.y);
+    store.setPosition(id, changes.x ?? this.positions[id * 2], changes.y ?? this.positions[id * 2 + 1]);
+    if (color) store.setColor(id, color.r, color.g, color.b);
+    if (anchor) {
+      store.setFloat(id, record.ANCHOR, anchor.x);
+      store.setFloat(id, record.ANCHOR + 1, anchor.y);
     }
-    for (const [name, word] of FLOAT_WORDS) if (name in fields) store.setFloat(id, word, fields[name] as number);
-    for (const [name, bit] of FLAG_BITS) if (name in fields) store.setBits(id, bit, fields[name] ? bit : 0);
+    for (const name in given) {
+      const field = given[name] === undefined ? undefined : FIELDS.get(name);
+      if (field?.word) store.setFloat(id, field.word, given[name] as number);
+      if (field?.bit) store.setBits(id, field.bit, given[name] ? field.bit : 0);
+    }
     this._node?.batch?.restyled(id);
     this._node?.batch?.moved(id);
     return id;

@@ -15,9 +15,7 @@ export class SpriteSortHelper extends OptionsObject {
   private _watched: SpriteSorterCore | null = null;
 
   static {
-    const sorter = orNull(
-      checked<Object3D | null>(null, 'a SpriteSorter', (value) => value && 'isSpriteSorter' in value),
-    );
+    const sorter = orNull(checked<Object3D | null>(null, 'a SpriteSorter', (value) => Object(value).isSpriteSorter));
     defineOptions(SpriteSortHelper.prototype, { sorter: { ...sorter, link: 'object' } });
   }
 

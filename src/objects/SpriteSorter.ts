@@ -6,7 +6,7 @@ import { RenderHook } from '../draw/RenderHook.js';
 import type { Shading } from '../draw/Run.js';
 import { type PickResult, pick } from '../sort/pick.js';
 import type { SorterValues, SortStats } from '../sort/Sorting.js';
-import { type ActorDefaults, watchDefaults } from './actorOptions.js';
+import { ACTOR_OPTIONS, type ActorDefaults } from './actorOptions.js';
 import { type Flagged, rootOf, sorterOf } from './family.js';
 import { OptionsObject } from './OptionsObject.js';
 import { assignOptions, defineOptions, type OptionValues } from './options.js';
@@ -75,11 +75,7 @@ export abstract class SpriteSorterCore extends OptionsObject {
       depthScale: types.depthScale,
       maxDepth: { ...types.nonNegative, initial: Infinity },
       invertSort: types.flag(false),
-      defaults: {
-        ...types.checked({}, 'an object of SpriteSort options', (value) => value?.constructor === Object),
-        adopt: (given, owner) =>
-          watchDefaults(owner, given as object, () => (owner as SpriteSorterCore)._changed('defaults')),
-      },
+      defaults: types.nested('defaults', ACTOR_OPTIONS),
       enabled: types.flag(true),
       autoUpdate: types.flag(true),
     });

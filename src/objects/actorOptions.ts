@@ -1,5 +1,3 @@
-import type { Object3D } from 'three';
-import { checkOptionName, type OptionTable, type OptionValues } from './options.js';
 import * as types from './optionTypes.js';
 
 export type OriginMode = 'auto' | 'explicit' | 'actor' | 'visual-bounds' | 'target-bounds' | 'opaque-bounds';
@@ -41,7 +39,7 @@ export interface ActorDefaults extends Partial<ActorSettings> {
   silhouette?: types.SilhouetteInput | null;
 }
 
-export const ACTOR_OPTIONS: OptionTable = {
+export const ACTOR_OPTIONS: types.OptionTable = {
   originMode: types.oneOf('auto', 'explicit', 'actor', 'visual-bounds', 'target-bounds', 'opaque-bounds'),
   sortOffset: types.vector,
   boundsBaseAxis: types.axis,
@@ -60,24 +58,3 @@ export const ACTOR_OPTIONS: OptionTable = {
   enabled: types.flag(true),
   debugDraw: types.flag(false),
 };
-
-/** A plain object of defaults that checks each value as it is set, and reports the change. */
-export function watchDefaults(owner: Object3D, given: object, changed: () => void): ActorDefaults {
-  const defaults = new Proxy<OptionValues>(
-    {},
-    {
-      set(values, name: string, value) {
-        checkOptionName(owner, ACTOR_OPTIONS, name);
-        if (value === undefined) delete values[name];
-        else values[name] = types.parseOrRefuse(owner, `defaults.${name}`, ACTOR_OPTIONS[name], value);
-        changed();
-        return true;
-      },
-      deleteProperty(values, name: string) {
-        changed();
-        return delete values[name];
-      },
-    },
-  );
-  return Object.assign(defaults, given);
-}

@@ -33,15 +33,23 @@ export interface OptionType<T = unknown> {
   link?: 'object' | 'texture';
 }
 
-function describe(value: unknown): string {
-  if (typeof value === 'string') return `'${value}'`;
+export type OptionTable = Record<string, OptionType>;
+export type OptionValues = Record<string, unknown>;
+
+function describe(value: unknown, depth = 0): string {
+  if (typeof value === 'string') return `'${value.slice(0, 80)}'`;
   if (typeof value !== 'object' || !value) return String(value);
   if ((value as Object3D).isObject3D) return nameOf(value as Object3D);
-  const inner = (item: unknown): unknown => (item && typeof item === 'object' ? `(${Object.values(item)})` : item);
-  if (Array.isArray(value)) return `[${value.slice(0, 8).map(inner).join(', ')}]`;
+  if (depth > 1) return '...';
+  if (Array.isArray(value)) return `[${Array.from(value.slice(0, 8), (item) => describe(item, depth + 1)).join(', ')}]`;
+  if (!isPlainObject(value) && !('x' in value)) return `a ${value.constructor.name}`;
   const entries = Object.entries(value).slice(0, 4);
-  return `{ ${entries.map(([key, item]) => `${key}: ${inner(item)}`).join(', ')} }`;
+  return `{ ${entries.map(([key, item]) => `${key}: ${describe(item, depth + 1)}`).join(', ')} }`;
 }
+
+/** An object literal, from this window or another. */
+export const isPlainObject = (value: unknown): value is OptionValues =>
+  typeof value === 'object' && !!value && !Object.getPrototypeOf(Object.getPrototypeOf(value) ?? value);
 
 export function refuse(owner: Object3D, name: string, expects: string, value: unknown): never {
   throw new RangeError(`${owner.type} ${nameOf(owner)}: ${name} must be ${expects}, but got ${describe(value)}.`);
@@ -50,8 +58,27 @@ export function refuse(owner: Object3D, name: string, expects: string, value: un
 export function parseOrRefuse<T>(owner: Object3D, name: string, type: OptionType<T>, value: unknown): T {
   const parsed = type.parse(value);
   if (parsed === undefined) refuse(owner, name, type.expects, value);
-  return type.adopt ? type.adopt(parsed, owner) : parsed;
+  return parsed && type.adopt ? type.adopt(parsed, owner) : parsed;
 }
+
+export function checkOptionName(owner: Object3D, table: OptionTable, name: string, what = 'an option'): void {
+  if (!Object.hasOwn(table, name)) refuse(owner, what, `one of ${Object.keys(table).join(', ')}`, name);
+}
+
+/** An option that is an object of options. Each is checked as it is set, and one that is unset takes its `fallback`. */
+export const nested = (name: string, table: OptionTable, fallback: OptionValues = {}): OptionType<OptionValues> => ({
+  ...checked<OptionValues>({}, `an object with any of ${Object.keys(table).join(', ')}`, isPlainObject),
+  adopt(given, owner) {
+    const set = (values: OptionValues, key: string, value = fallback[key]): true => {
+      checkOptionName(owner, table, key, `${name}.${key}`);
+      if (value === undefined) delete values[key];
+      else values[key] = parseOrRefuse(owner, `${name}.${key}`, table[key], value);
+      (owner as { _changed?(name: string): void })._changed?.(name);
+      return true;
+    };
+    return Object.assign(new Proxy({}, { set, deleteProperty: set }), fallback, given);
+  },
+});
 
 const isFiniteNumber = Number.isFinite as (value: unknown) => value is number;
 
@@ -116,7 +143,7 @@ export const color: OptionType<Color> = {
     // Color.set() leaves the colour alone when it cannot read the value.
     const result = new Color(NaN, NaN, NaN);
     if (Array.isArray(value)) result.fromArray(value);
-    else if (typeof value !== 'number' || isFiniteNumber(value)) result.set(value as ColorRepresentation);
+    else if (typeof value !== 'number' || (value & 0xffffff) === value) result.set(value as ColorRepresentation);
     return isFiniteNumber(result.r + result.g + result.b) ? result : undefined;
   },
 };
@@ -124,11 +151,11 @@ export const color: OptionType<Color> = {
 export const isFrame = (value: unknown): value is Frame =>
   Array.isArray(value) &&
   value.length === 4 &&
+  value.every(isFiniteNumber) &&
   value[0] >= 0 &&
   value[1] >= 0 &&
   value[2] > 0 &&
-  value[3] > 0 &&
-  isFiniteNumber(value[0] + value[1] + value[2] + value[3]);
+  value[3] > 0;
 
 /** An image that is still loading passes; the sorter warns if the frame turns out not to fit. */
 export function checkFrameFits(owner: Object3D, value: Frame, picture: Picture | null): void {
@@ -152,17 +179,7 @@ export const footprint = orNull<Vector3[]>({
   },
 });
 
-export const silhouette = orNull<Silhouette | null>({
-  initial: null,
-  expects: '{ color, opacity }',
-  parse(value) {
-    if (typeof value !== 'object') return undefined;
-    const given = value as SilhouetteInput;
-    const tint = color.parse(given.color ?? color.initial);
-    const opacity = fraction.parse(given.opacity ?? 1);
-    return tint && opacity !== undefined ? { color: tint, opacity } : undefined;
-  },
-});
+export const silhouette = orNull(nested('silhouette', { color, opacity: fraction }, { color: 0xffffff, opacity: 1 }));
 
 export const reference = orNull<Object3D | null>({
   ...checked<Object3D | null>(null, 'an Object3D', (value) => value?.isObject3D),
@@ -170,7 +187,11 @@ export const reference = orNull<Object3D | null>({
 });
 
 export const texture = orNull<Texture | null>({
-  ...checked<Texture | null>(null, 'a Texture', (value) => value?.isTexture),
+  ...checked<Texture | null>(
+    null,
+    'a 2D Texture',
+    (value) => value?.isTexture && !('isCubeTexture' in value || 'wrapR' in value),
+  ),
   link: 'texture',
 });
 

@@ -1,10 +1,16 @@
 import { Object3D, type Vector3 } from 'three';
 import type { Node } from '../sort/Node.js';
-import { type OptionType, parseOrRefuse, refuse } from './optionTypes.js';
-import { followCopy } from './references.js';
+import {
+  checkOptionName,
+  type OptionTable,
+  type OptionType,
+  type OptionValues,
+  parseOrRefuse,
+  refuse,
+} from './optionTypes.js';
+import { followCopy, type Link } from './references.js';
 
-export type OptionTable = Record<string, OptionType>;
-export type OptionValues = Record<string, unknown>;
+export type { OptionValues };
 
 /** The inner side of an object whose options are live properties. */
 export interface Configurable extends Object3D {
@@ -20,7 +26,7 @@ export interface Configurable extends Object3D {
 }
 
 /** Default vectors that were made only because someone looked at them. */
-export const handedOut = new WeakSet<object>();
+const handedOut = new WeakSet<object>();
 
 const isOwnObject = (type: OptionType, value: unknown): value is Vector3 =>
   typeof value === 'object' && value !== null && !type.link;
@@ -44,20 +50,21 @@ export function setOption(object: Configurable, name: string, value: unknown): v
   const current = object._values[name];
   const parsed = value === undefined ? value : parseOrRefuse(object, name, type, value);
   if (parsed === current) return;
-  if (parsed && isOwnObject(type, current) && current.copy) handedOut.delete(current.copy(parsed as Vector3));
-  else object._values[name] = parsed;
+  // Someone may hold the vector, so it stays the same object.
+  const wanted = (parsed === undefined ? type.initial : parsed) as Vector3 | null;
+  if (wanted && isOwnObject(type, current) && current.copy) {
+    current.copy(wanted);
+    if (parsed) handedOut.delete(current);
+    else handedOut.add(current);
+  } else object._values[name] = parsed;
   object._changed?.(name);
-}
-
-export function checkOptionName(owner: Object3D, table: OptionTable, name: string): void {
-  if (!Object.hasOwn(table, name)) refuse(owner, 'an option', `one of ${Object.keys(table).join(', ')}`, name);
 }
 
 /** Assigns a constructor's options in the table's order, so that `map` is in place before `frame` is checked. */
 export function assignOptions(target: Object3D, options: object): void {
   const object = target as Configurable & OptionValues;
   const given = options as OptionValues;
-  if (typeof options !== 'object' || !options || given.isObject3D || given.isTexture) {
+  if (typeof options !== 'object' || !options || Array.isArray(options) || 'addEventListener' in options) {
     refuse(object, 'the argument', 'an object of options', options);
   }
   for (const name in given) checkOptionName(object, object._table, name);
@@ -76,16 +83,17 @@ export function ownOptions(object: Configurable): [string, unknown][] {
 function copy(this: Configurable, source: Configurable, recursive?: boolean): Object3D {
   Object3D.prototype.copy.call(this, source, recursive);
   source._node?.copyUnsorted(this);
-  for (const name in this._values) setOption(this, name, undefined);
-  for (const [name, value] of source._values ? ownOptions(source) : []) {
-    setOption(this, name, value);
-    if (value && this._table[name].link === 'object') {
-      followCopy(source, this, value as Object3D, (twin) => {
-        if (this._values[name] === value) setOption(this, name, twin);
-      });
+  const given = Object.fromEntries(source._values ? ownOptions(source) : []);
+  const links: Link[] = [];
+  for (const name in this._table) {
+    const target = given[name] as Object3D | undefined;
+    setOption(this, name, target);
+    if (target && this._table[name].link === 'object') {
+      links.push({ target, found: (twin) => this._values[name] === target && setOption(this, name, twin) });
     }
   }
-  this._copied?.(source);
+  if (links.length > 0) followCopy(source, this, links);
+  if (source !== this && source._table === this._table) this._copied?.(source);
   return this;
 }
 

@@ -1,41 +1,62 @@
 import type { Object3D } from 'three';
 
-function once(object: Object3D, type: 'added' | 'childadded', action: () => void): void {
-  const listener = (): void => {
-    object.removeEventListener(type, listener);
-    action();
-  };
-  object.addEventListener(type, listener);
+/** A reference that should move to its target's twin, if the target is cloned as well. */
+export interface Link {
+  target: Object3D;
+  found(twin: Object3D): unknown;
 }
 
-const indexOf = (object: Object3D): number => object.parent?.children.indexOf(object) ?? -1;
+/** The links that wait for a clone to get all its children, and what it is a clone of. */
+const waiting = new WeakMap<Object3D, { source: Object3D; links: Link[] }>();
+
+/** True of a fresh copy, and seldom by chance. */
+const looksLike = (copy: Object3D | undefined, source: Object3D): copy is Object3D =>
+  copy?.type === source.type && copy.name === source.name && !(copy.position.distanceTo(source.position) > 0);
+
+/** The copied children are the last ones, since `copy()` keeps those that were there. */
+function pair(source: Object3D, copy: Object3D, twins: Map<Object3D, Object3D>): Map<Object3D, Object3D> {
+  twins.set(source, copy);
+  const first = copy.children.length - source.children.length;
+  source.children.forEach((child, i) => {
+    const twin = copy.children[first + i];
+    if (looksLike(twin, child)) pair(child, twin, twins);
+  });
+  return twins;
+}
 
 /**
- * Finds the twin of `target` in the clone that `copy` is part of. three.js clones children one by one and tells them
- * nothing, so this follows the clone as it is put together. `found` is never called if `target` was not cloned.
+ * Settles the links of a finished copy. three.js clones children one by one and tells them nothing, so links that lead
+ * outside follow the copy into its parent, and wait there, for as long as that parent turns out to be a clone too.
  */
-export function followCopy(source: Object3D, copy: Object3D, target: Object3D, found: (twin: Object3D) => void): void {
-  const path: Object3D[] = [];
-  let above: Object3D | null = target;
-  for (; above && above !== source; above = above.parent) path.unshift(above);
-
-  if (above) {
-    const firstIndex = path.length ? indexOf(path[0]) : -1;
-    const descend = (): void => {
-      const twin = path.reduce<Object3D | undefined>((object, step) => object?.children[indexOf(step)], copy);
-      if (firstIndex >= copy.children.length) once(copy, 'childadded', descend);
-      else if (twin?.type === target.type) found(twin);
-    };
-    descend();
-  } else if (source.parent) {
-    const sourceParent = source.parent;
-    once(copy, 'added', () => {
-      // A cloned parent is made before its children, and takes them in their order.
-      const parent = copy.parent as Object3D;
-      const isClone = parent !== sourceParent && parent.id < copy.id && parent.type === sourceParent.type;
-      if (isClone && sourceParent.children[parent.children.length - 1] === source) {
-        followCopy(sourceParent, parent, target, found);
-      }
-    });
+export function followCopy(source: Object3D, copy: Object3D, links: Link[]): void {
+  const twins = pair(source, copy, new Map());
+  const open: Link[] = [];
+  for (const link of links) {
+    const twin = twins.get(link.target);
+    if (twin) link.found(twin);
+    else open.push(link);
   }
+  const sourceParent = source.parent;
+  if (open.length === 0 || !sourceParent) return;
+  copy.addEventListener('added', function added() {
+    copy.removeEventListener('added', added);
+    const parent = copy.parent as Object3D;
+    if (parent === sourceParent || !looksLike(parent, sourceParent)) return;
+    const known = waiting.get(parent);
+    if (known?.source === sourceParent) for (const link of open) known.links.push(link);
+    else waitForSiblings(sourceParent, parent, sourceParent.children.indexOf(source), open);
+  });
+}
+
+/** `copy` is being given the twin of the child at `index`. If the rest of `source`'s follow, it is a clone. */
+function waitForSiblings(source: Object3D, copy: Object3D, index: number, links: Link[]): void {
+  if (index < 0 || index >= copy.children.length) return;
+  waiting.set(copy, { source, links });
+  copy.addEventListener('childadded', function childAdded({ child }) {
+    const isTwin = index < source.children.length && looksLike(child, source.children[index++]);
+    if (isTwin && index < source.children.length) return;
+    copy.removeEventListener('childadded', childAdded);
+    waiting.delete(copy);
+    if (isTwin) followCopy(source, copy, links);
+  });
 }

@@ -1,6 +1,17 @@
-import { type AnimationClip, type BufferGeometry, type Material, Object3D, ObjectLoader, type Texture } from 'three';
+import {
+  type AnimationClip,
+  type BufferGeometry,
+  FileLoader,
+  LoaderUtils,
+  type Material,
+  Object3D,
+  ObjectLoader,
+  type Texture,
+} from 'three';
 import { LIMITS } from '../limits.js';
-import { type Configurable, checkOptionName, type OptionValues, setOption } from '../objects/options.js';
+import { type Configurable, setOption } from '../objects/options.js';
+import { checkOptionName, isPlainObject, type OptionValues } from '../objects/optionTypes.js';
+import { copyEdits, type PlainMaterial } from '../objects/plainForm.js';
 import { SortGroup } from '../objects/SortGroup.js';
 import { SortOrigin } from '../objects/SortOrigin.js';
 import { SpriteBatch } from '../objects/SpriteBatch.js';
@@ -9,53 +20,27 @@ import { SpriteSort } from '../objects/SpriteSort.js';
 import { SpriteSortHelper } from '../objects/SpriteSortHelper.js';
 import { UsePoint } from '../objects/UsePoint.js';
 import { VisualRoot } from '../objects/VisualRoot.js';
-import { FORMAT_VERSION } from './saveObject.js';
-
-interface SavedObject {
-  type: string;
-  name?: string;
-  uuid: string;
-  matrix?: unknown;
-  geometry?: string;
-  material?: string | string[];
-  children?: SavedObject[];
-  spriteSort?: OptionValues;
-}
+import { checkFile, type Entry, fail, missing } from './checkFile.js';
 
 type Library<T> = Record<string, T>;
 
 const CLASSES = { SortGroup, SortOrigin, SpriteBatch, SpriteMesh, SpriteSort, SpriteSortHelper, UsePoint, VisualRoot };
 
-function fail(cause: string, data?: SavedObject): never {
-  const where = data ? `${data.type} "${data.name || data.uuid}"` : 'the file';
-  throw new RangeError(`SpriteSortLoader: ${where} ${cause}.`);
+const lookUp = <T>(library: Library<T>, uuid: unknown, entry: Entry): T =>
+  Object.hasOwn(library, uuid as string) ? library[uuid as string] : missing(uuid, entry);
+
+/** Says where in the file an error came from. An image that fails to load gives an event, with no message. */
+function blame(cause: unknown, entry?: Entry): never {
+  const { message = 'an image failed to load' } = cause as Error;
+  if (message.startsWith('SpriteSortLoader')) throw cause;
+  return fail(`is damaged: ${message.replace(/\.$/, '')}`, entry, { cause });
 }
 
-function lookUp<T>(library: Library<T>, uuid: unknown, data: SavedObject): T {
-  return Object.hasOwn(library, uuid as string)
-    ? library[uuid as string]
-    : fail(`needs ${uuid}, which is missing`, data);
-}
-
-/** Refuses a tree that is damaged, too large or too new before anything is built or fetched. */
-function checkFile(json: unknown): void {
-  let count = 0;
-  const check = (data: SavedObject | undefined, depth: number): void => {
-    if (typeof data?.type !== 'string') fail('is damaged: an object or its type is missing');
-    if (++count > LIMITS.savedObjects) fail(`has more than ${LIMITS.savedObjects} objects; split it`);
-    if (depth > LIMITS.nesting) fail(`nests deeper than ${LIMITS.nesting} levels; flatten it`);
-    const { matrix, children = [], spriteSort } = data;
-    const isMatrix = Array.isArray(matrix) && matrix.length === 16 && matrix.every(Number.isFinite);
-    if ((matrix !== undefined && !isMatrix) || !Array.isArray(children)) fail('has a damaged matrix or children', data);
-    const isOurs = Object.hasOwn(CLASSES, data.type) || data.type === 'SpriteSorter';
-    if (isOurs && spriteSort?.version !== FORMAT_VERSION) {
-      const remedy = Number(spriteSort?.version) > FORMAT_VERSION ? 'newer: update three-sprite-sort' : 'damaged';
-      fail(`has format version ${spriteSort?.version}, not ${FORMAT_VERSION}. The file is ${remedy}`, data);
-    }
-    if (spriteSort && !isOurs) fail('has an unknown type', data);
-    for (const child of children) check(child, depth + 1);
-  };
-  check((json as { object?: SavedObject } | null)?.object, 0);
+/** three.js saves a texture with no image yet as an empty address, and would then fail to fetch that. */
+function prepare(json: unknown): unknown {
+  checkFile(json);
+  const file = json as { images?: Entry[] };
+  return { ...file, images: file.images?.map((image) => (image.url === '' ? { ...image, url: {} } : image)) };
 }
 
 /** The loader, less the choice of renderer. */
@@ -66,13 +51,21 @@ export abstract class SpriteSortLoaderCore extends ObjectLoader {
   protected abstract createSorter(): Object3D;
 
   override parse(json: unknown, onLoad?: (object: Object3D) => void): Object3D {
-    checkFile(json);
-    return super.parse(json, onLoad);
+    let isLoaded = false;
+    const loaded = (object: Object3D): void => {
+      isLoaded = true;
+      onLoad?.(object);
+    };
+    try {
+      return super.parse(prepare(json), onLoad && loaded);
+    } catch (error) {
+      if (isLoaded) throw error;
+      return blame(error);
+    }
   }
 
   override async parseAsync(json: unknown): Promise<Object3D> {
-    checkFile(json);
-    return super.parseAsync(json);
+    return super.parseAsync(prepare(json)).catch(blame);
   }
 
   /** Unlike `ObjectLoader`, it passes errors in the file's content to `onError`. */
@@ -85,6 +78,28 @@ export abstract class SpriteSortLoaderCore extends ObjectLoader {
     this.loadAsync(url, onProgress).then(onLoad, onError);
   }
 
+  /** Stops the download as soon as the file proves too large. */
+  override async loadAsync(url: string, onProgress?: (event: ProgressEvent) => void): Promise<Object3D> {
+    this.resourcePath ||= this.path || LoaderUtils.extractUrlBase(url);
+    const loader = Object.assign(new FileLoader(this.manager), this as object);
+    let isTooLarge = false;
+    const watch = (event: ProgressEvent): void => {
+      isTooLarge = Math.max(event.loaded, event.total) > LIMITS.savedBytes;
+      if (isTooLarge) loader.abort();
+      else onProgress?.(event);
+    };
+    const text = await loader.loadAsync(url, watch).finally(() => {
+      if (isTooLarge) fail(`${url} has more than ${LIMITS.savedBytes} bytes; split it`);
+    });
+    let json: unknown;
+    try {
+      json = JSON.parse(text as string);
+    } catch (cause) {
+      fail(`${url} is cut short, or is not JSON: ${(cause as Error).message}`, undefined, { cause });
+    }
+    return this.parseAsync(json);
+  }
+
   override parseObject(
     json: unknown,
     geometries: Library<BufferGeometry>,
@@ -92,28 +107,32 @@ export abstract class SpriteSortLoaderCore extends ObjectLoader {
     textures: Library<Texture>,
     animations: Library<AnimationClip>,
   ): Object3D {
-    const data = json as SavedObject;
+    const entry = json as Entry;
     const isRoot = !this.links;
     this.links ??= [];
     try {
-      const geometry = data.geometry && lookUp(geometries, data.geometry, data);
-      const used = [data.material ?? []].flat().map((uuid) => lookUp(materials, uuid, data));
-      let object = super.parseObject(data, geometries, materials, textures, animations);
-      if (data.spriteSort) object = this.revive(object, data, textures);
+      let object = super.parseObject(entry, geometries, materials, textures, animations);
+      if (entry.spriteSort) object = this.revive(object, entry, textures);
       if (object instanceof SpriteMesh) {
-        if (geometry) object.geometry = geometry;
-        if (data.material) object.material = Array.isArray(data.material) ? used : used[0];
+        const used = [entry.material ?? []].flat().map((uuid) => lookUp(materials, uuid, entry));
+        if (entry.geometry) object.geometry = lookUp(geometries, entry.geometry, entry);
+        if (entry.spriteSort?.editsMaterial) copyEdits(used[0] as PlainMaterial, object.material as PlainMaterial);
+        else if (entry.material) object.material = Array.isArray(entry.material) ? used : used[0];
+      } else if (!!(entry.geometry || entry.material) !== ('material' in object && !entry.spriteSort)) {
+        fail('has an unknown type, or has lost its geometry and material', entry);
       }
       if (isRoot) this.resolveLinks(object);
       return object;
+    } catch (error) {
+      return blame(error, entry);
     } finally {
       if (isRoot) this.links = null;
     }
   }
 
   /** Turns the bare Object3D that three.js makes of an unknown type into the real thing. */
-  private revive(bare: Object3D, data: SavedObject, textures: Library<Texture>): Object3D {
-    const Class = CLASSES[data.type as keyof typeof CLASSES];
+  private revive(bare: Object3D, entry: Entry, textures: Library<Texture>): Object3D {
+    const Class = CLASSES[entry.type as keyof typeof CLASSES];
     const object = (Class ? new Class() : this.createSorter()) as Configurable;
     Object3D.prototype.copy.call(object, bare, false);
     Object.assign(object, { uuid: bare.uuid });
@@ -121,19 +140,22 @@ export abstract class SpriteSortLoaderCore extends ObjectLoader {
       child.parent = null;
       object.add(child);
     }
-    const { version: _, sprites, ...options } = data.spriteSort as OptionValues;
+    const { version: _, editsMaterial: __, sprites, ...options } = entry.spriteSort as OptionValues;
     for (const [name, value] of Object.entries(options)) {
       checkOptionName(object, object._table, name);
       const { link } = object._table[name];
-      if (link === 'object') this.links?.push([object, name, value]);
-      else setOption(object, name, link ? lookUp(textures, value, data) : value === 'Infinity' ? Infinity : value);
+      if (link === 'object' && typeof value === 'string') this.links?.push([object, name, value]);
+      else setOption(object, name, link === 'texture' ? lookUp(textures, value, entry) : revived(value));
     }
     if (object instanceof SpriteBatch) {
-      if (!Array.isArray(sprites) || sprites.some((sprite) => typeof sprite !== 'object'))
-        fail('has damaged sprites', data);
-      object._restoreSprites(
-        sprites.map((sprite) => (sprite?.map ? { ...sprite, map: lookUp(textures, sprite.map, data) } : sprite)),
-      );
+      const list = sprites as (OptionValues | null)[];
+      object._refill(list.length, (id) => {
+        const sprite = list[id];
+        // A frame may have outgrown its texture before it was saved, and must still load.
+        if (sprite !== null)
+          object._write(-1, sprite.map ? { ...sprite, map: lookUp(textures, sprite.map, entry) } : sprite, false);
+        return sprite !== null;
+      });
     }
     return object;
   }
@@ -144,4 +166,11 @@ export abstract class SpriteSortLoaderCore extends ObjectLoader {
     // What was not saved with the object, such as the seat of an actor saved alone, counts as none.
     for (const [object, name, uuid] of this.links ?? []) setOption(object, name, objects.get(uuid));
   }
+}
+
+/** Brings back the Infinity that was saved as a string, also inside a sorter's `defaults`. */
+function revived(value: unknown): unknown {
+  if (value === 'Infinity') return Infinity;
+  if (!isPlainObject(value)) return value;
+  return Object.fromEntries(Object.entries(value).map(([name, item]) => [name, item === 'Infinity' ? Infinity : item]));
 }
