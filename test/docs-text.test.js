@@ -71,7 +71,9 @@ test.each(['SpriteSorter', 'SpriteSort', 'SpriteMesh', 'SpriteBatch', 'SortGroup
     for (let own = Object.getPrototypeOf(object); /^(Sprite|Sort|Use)/.test(own.constructor.name); ) {
       const base = Object.getPrototypeOf(own);
       real.push(
-        ...Object.getOwnPropertyNames(own).filter((key) => !(key in base || key in mesh) && !/^(_|is[A-Z])/.test(key)),
+        ...Object.getOwnPropertyNames(own).filter(
+          (key) => !(key in base || key in mesh) && !/^([_$]|is[A-Z])/.test(key),
+        ),
       );
       own = base;
     }
@@ -85,6 +87,8 @@ test.each(['SpriteSorter', 'SpriteSort', 'SpriteMesh', 'SpriteBatch', 'SortGroup
 
 test('the limits in the docs are those of the source', () => {
   for (const [name, value] of Object.entries(library.LIMITS)) {
-    expect(read('docs/limits.md')).toMatch(new RegExp(`^\\| \`${name}\`.* \\| ${value.toLocaleString('en')} \\|`, 'm'));
+    expect(read('docs/limits.md')).toMatch(
+      new RegExp(`^\\| \`${name}\`.* \\| ${value.toLocaleString('en')} +\\|`, 'm'),
+    );
   }
 });

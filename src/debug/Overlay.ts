@@ -60,6 +60,7 @@ export class Overlay extends Mesh<PlaneGeometry, PlainMaterial> {
     pen.lineJoin = 'round';
     pen.lineWidth = 2 * unit;
 
+    const labelled: { x: number; y: number; half: number }[] = [];
     for (const actor of everyActor ? actorsBelow(mirror.root) : collector.special.items) {
       const { settings, origin, rules, node } = actor.catchUp();
       if (!node.shown || !(everyActor || settings.debugDraw)) continue;
@@ -77,13 +78,17 @@ export class Overlay extends Mesh<PlaneGeometry, PlainMaterial> {
       pen.fillStyle = '#f0f';
       pen.fillRect(x - 2 * unit, y - 2 * unit, 4 * unit, 4 * unit);
 
+      const root = (actor.rootNode ?? node).object;
+      const offset = actor.depthOffset();
       const labels = [
         `${actor.value.toFixed(2)} ${settings.updateMode}`,
-        `${actor.rootNode?.object.name || (actor.rootNode ? 'VisualRoot' : 'no root')} +${actor.depthOffset().toFixed(4)}`.replace(
-          '+-',
-          '-',
-        ),
+        `${root.name || root.type} ${offset < 0 ? '' : '+'}${offset.toFixed(4)}`,
       ];
+      const half = Math.max(...labels.map((label) => pen.measureText(label).width)) / 2 + unit;
+      // Text over text is unreadable. Labels that were asked for by `debugDraw` always show.
+      const collides = labelled.some((at) => Math.abs(at.x - x) < at.half + half && Math.abs(at.y - y) < 20 * unit);
+      if (collides && !settings.debugDraw) continue;
+      labelled.push({ x, y, half });
       pen.strokeStyle = '#000';
       pen.fillStyle = '#fff';
       labels.forEach((label, row) => {

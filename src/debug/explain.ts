@@ -1,5 +1,6 @@
 import type { Object3D } from 'three';
 import { SORT_OFFSET } from '../data/SpriteStore.js';
+import type { Flagged } from '../objects/family.js';
 import { refuse } from '../objects/optionTypes.js';
 import type { SortGroup } from '../objects/SortGroup.js';
 import { Inner, type Item } from '../sort/Actor.js';
@@ -63,12 +64,19 @@ function pathTo(node: Node, key: number): Step[] {
 }
 
 function describe(sorting: Sorting, given: Object3D | PickResult): Subject {
-  const { object, spriteId } = (given && 'isObject3D' in given ? { object: given } : (given ?? {})) as PickResult;
+  const { object, spriteId } = (given && 'isObject3D' in given ? { object: given } : (given ?? {})) as {
+    object: Flagged;
+    spriteId?: number;
+  };
   const { table, batches } = sorting.context;
-  const node = sorting.mirror.find(object);
-  const name = node ? nameOf(object) + (spriteId === undefined ? '' : ` sprite ${spriteId}`) : '';
-  const actor = node?.owner;
-  if (node && actor?.settings.enabled && actor.items.length > 0) {
+  const found = sorting.mirror.find(object);
+  const actor = found?.owner;
+  const node = actor && (object.isSpriteSort || object.isVisualRoot || object.isSortOrigin) ? actor.node : found;
+  let name = node ? nameOf(node.object) + (spriteId === undefined ? '' : ` sprite ${spriteId}`) : '';
+  if (node?.part && !object.name && actor && actor.node !== node) name = `a part of ${nameOf(actor.node.object)}`;
+  // A collider, or anything else beside the visual root, has no place in the order.
+  const isSorted = node && !actor?.loose.includes(node);
+  if (isSorted && actor?.settings.enabled && actor.items.length > 0) {
     const path = pathTo(actor.node, actor.catchUp().key);
     const { part } = node;
     if (!part || (node === actor.node && actor.items.length > 1))
@@ -135,7 +143,7 @@ function compare(sorting: Sorting, a: Subject, b: Subject): [number, string] {
   }
 
   const via = [p, q].map(({ node }, i) =>
-    [a, b][i].name.startsWith(nameOf(node.object)) ? '' : ` (that of ${nameOf(node.object)})`,
+    [a, b][i].name.includes(nameOf(node.object)) ? '' : ` (that of ${nameOf(node.object)})`,
   );
   const values = `${round(p.key)}${via[0]} against ${round(q.key)}${via[1]}`;
   const { size } = sorting.collector.rows;
@@ -160,6 +168,9 @@ function compare(sorting: Sorting, a: Subject, b: Subject): [number, string] {
 export function explain(sorting: Sorting, first: Object3D | PickResult, second: Object3D | PickResult): string {
   const subjects = [describe(sorting, first), describe(sorting, second)];
   const [a, b] = compare(sorting, subjects[0], subjects[1])[0] > 0 ? subjects : subjects.reverse();
-  if (a.name === b.name && first === second) return `${a.name} is one and the same object.`;
-  return `${a.name} is in front of ${b.name} because ${compare(sorting, a, b)[1]}.`;
+  const subject = a.name[0].toUpperCase() + a.name.slice(1);
+  const [p, q] = [a.path.at(-1), b.path.at(-1)];
+  if (p?.node === q?.node && p?.spriteId === q?.spriteId && a.path.length === b.path.length)
+    return `${subject} and ${b.name} are one and the same.`;
+  return `${subject} is in front of ${b.name} because ${compare(sorting, a, b)[1]}.`;
 }

@@ -12,7 +12,8 @@ const REMEDIES = {
   'outside-sorter': 'is not sorted. Add it below a SpriteSorter.',
   'ground-in-sorter': 'looks like the ground and hides actors. Add it to the scene instead, or give it sortLayer -1.',
   'perspective-camera': 'is not orthographic, so sprites are drawn back to front. Use an OrthographicCamera.',
-  'out-of-depth-range': "lies past the camera's near or far plane. Move it or the camera, or use depthScale 'auto'.",
+  'out-of-depth-range':
+    "lies past the camera's near or far plane. Move it or the camera, or lower a numeric depthScale.",
   'depth-exhausted': 'ran out of depth and draws back to front, at a cost. Move the camera back or raise maxDepth.',
   'too-deep': 'is nested past the limit, so its children are left out. Flatten the tree.',
   'frame-outside-image': 'has a frame outside its image. Set a frame that fits the map.',

@@ -166,16 +166,24 @@ export class Drawing {
   }
 
   private addNative(owner: Part, slot: number): void {
-    const { sorting, queue, writer } = this;
-    const { painted, context } = sorting;
+    const { painted, context } = this.sorting;
+    const { table, view } = context;
+    const resets = painted && !context.overridden && !view.perspective;
+    if (resets && table.flags[slot] & L.THICK && table.depth[slot] < table.paintKey[slot])
+      this.resetDepth(slot, table.depth[slot]);
     if (!owner.leader)
       this.addMesh(slot === owner.slot ? (owner.node.object as Mesh) : this.standIns.slice(owner, slot));
     else for (const { node } of owner.piece()) if (node.shown) this.addMesh(node.object as Mesh);
-    if (!painted || context.overridden || context.view.perspective) return;
-    const { table } = context;
-    if (!(table.flags[slot] & (L.THICK | L.SLOPED)) && !context.view.tilted) return;
-
     // What follows starts from this one's level again, so the depth that it wrote must go.
+    if (resets && (table.flags[slot] & (L.THICK | L.SLOPED) || view.tilted))
+      this.resetDepth(slot, table.paintKey[slot]);
+  }
+
+  /** Pushes the depth buffer back to just behind `depth`, over a slot's rectangle. */
+  private resetDepth(slot: number, depth: number): void {
+    const { queue, writer } = this;
+    const { table, view } = this.sorting.context;
+    writer.close();
     const reset = table.borrow(null);
     const at = slot * L.PLACE;
     solid.setFrame(null, null);
@@ -185,7 +193,7 @@ export class Drawing {
     table.setSprite(reset, solid, VIEW_AXES);
     table.place[reset * L.PLACE + L.X] = table.place[at + L.X] + table.place[at + L.LEFT];
     table.place[reset * L.PLACE + L.Y] = table.place[at + L.Y] + table.place[at + L.BOTTOM];
-    table.depth[reset] = table.paintKey[slot] - context.view.step / 2;
+    table.depth[reset] = depth - view.step / 2;
     queue.key = table.paintKey[slot];
     writer.pass = RESET;
     writer.addSlot(reset);

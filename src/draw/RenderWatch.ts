@@ -99,6 +99,7 @@ export class RenderWatch {
     if (!renderer) return surface;
 
     surface.perObject = !!(renderer as { getRenderObjectFunction?(): unknown }).getRenderObjectFunction?.();
+    surface.roundsMeshes = (renderer as { highPrecision?: boolean }).highPrecision === false;
     const target = renderer.getRenderTarget();
     if (target) viewport.copy(target.viewport);
     else renderer.getViewport(viewport).multiplyScalar(renderer.getPixelRatio()).round();

@@ -1,4 +1,5 @@
 import type { Object3D, Vector3 } from 'three';
+import type { SpriteMesh } from '../objects/SpriteMesh.js';
 import type { SpriteSort } from '../objects/SpriteSort.js';
 import type { Context, Settings } from './Context.js';
 import * as L from './layout.js';
@@ -95,8 +96,10 @@ export class Actor {
     const { settings } = this;
     this.outerLayer = outerLayer;
     this.outerZ = outerZ;
-    this.layer = settings.sortLayer ?? outerLayer;
-    this.zIndex = outerZ + settings.zIndex;
+    const { object } = this.node;
+    const own = object.isSpriteMesh ? (object as SpriteMesh)._values : null;
+    this.layer = own?.sortLayer ?? settings.sortLayer ?? outerLayer;
+    this.zIndex = outerZ + settings.zIndex + (own?.zIndex ?? 0);
     this.updateKey();
     this.updateParts();
     if (!(this.dirty || this.restless || this.outer) && this.parts.length > 0) this.hold();
@@ -295,7 +298,8 @@ export class Actor {
       part.node.restyle();
     }
     table.layer[slot] = this.layerOf(part);
-    table.zIndex[slot] = zIndexWithin(part.groups, this.zIndex) + (mesh?._values.zIndex ?? 0);
+    const ownZ = part.node === this.node ? 0 : (mesh?._values.zIndex ?? 0);
+    table.zIndex[slot] = zIndexWithin(part.groups, this.zIndex) + ownZ;
   }
 
   private orderItems(items: Item[]): void {
@@ -317,7 +321,7 @@ interface Banded {
   zIndex: number;
 }
 
-/** The layer below some merged groups. */
+/** The layer below some merged groups and SpriteMeshes. */
 export function layerWithin(groups: Node[] | null, layer: number): number {
   if (groups) for (const group of groups) layer = (group.object as unknown as Banded).sortLayer ?? layer;
   return layer;

@@ -83,6 +83,7 @@ export class Node {
   batch: Batch | null = null;
   /** A SortGroup's sort key, kept for when the order is frozen. */
   key = NaN;
+  private unhide: (() => void) | null = null;
 
   constructor(
     readonly mirror: Mirror,
@@ -142,6 +143,31 @@ export class Node {
   setRenderOrder(order?: number): void {
     this.userOrder = this.ownRenderOrder();
     this.object.renderOrder = this.renderOrder = order ?? this.userOrder;
+    if (order === undefined) this.unhide?.();
+    else if (!this.lazy) this.unhide ??= this.hideRenderOrder();
+  }
+
+  /** Keeps our `renderOrder` out of the clones and files of a user's object. Returns a function that undoes this. */
+  private hideRenderOrder(): () => void {
+    const object = this.object as unknown as Record<string, (...rest: unknown[]) => unknown>;
+    const names = ['clone', 'toJSON'].filter((name) => !Object.hasOwn(object, name));
+    for (const name of names) {
+      const original = object[name];
+      const value = (...rest: unknown[]): unknown => {
+        const { renderOrder } = this.object;
+        this.object.renderOrder = this.ownRenderOrder();
+        try {
+          return original.apply(object, rest);
+        } finally {
+          this.object.renderOrder = renderOrder;
+        }
+      };
+      Object.defineProperty(object, name, { value, configurable: true, writable: true });
+    }
+    return () => {
+      for (const name of names.reverse()) delete object[name];
+      this.unhide = null;
+    };
   }
 
   /** The world matrix where the game put the object. */

@@ -31,7 +31,7 @@ export class Part {
   /** Its own depth and its place in the tree, by which an actor orders its parts. */
   ownDepth = 0.5;
   treeOrder = 0;
-  /** The merged groups between it and its actor, outermost first. */
+  /** The merged groups and SpriteMeshes between it and its actor, outermost first. */
   groups: Node[] | null = null;
   /** It is a child of a UsePoint. */
   overlays = false;

@@ -163,13 +163,15 @@ export class Sorting {
   private giveDepths(surface: Surface): void {
     const { context, collector, rules, sequence } = this;
     const { view } = context;
-    const { step } = view;
     const { extremes, flags, nativeFlags } = collector;
+    if (surface.roundsMeshes && nativeFlags !== 0) view.coarsen();
+    const { step } = view;
     const maxDepth = this.values.maxDepth ?? Infinity;
     const { numeric } = context.rules;
     const clamps = !numeric && !view.perspective;
     rules.lowest = clamps ? view.far : -Infinity;
     rules.highest = clamps ? view.near : Infinity;
+    rules.shares = !numeric || this.count > RANK_LIMIT;
     if (!view.perspective) checkRange(context, collector);
     this.uneven = extremes[1] - extremes[0] > step / 2 || (flags & (L.SLOPED | L.THICK)) !== 0 || view.tilted;
     const isTranslucent = collector.translucentCount === collector.actorCount && !(flags & L.SPAN) && !this.uneven;
@@ -195,7 +197,9 @@ export class Sorting {
         if (rules.used > maxDepth || flags & L.THICK) break;
         rules.highest = Math.min(rules.highest, extremes[1]) - tries * (rules.top - view.near) - step;
       }
-      if (!done) context.complain('depth-exhausted', this.sorter);
+      // Models that overlap take turns at one depth, which costs a small scene nothing worth a warning.
+      const isCheap = flags & L.THICK && !(flags & L.SPAN) && this.count <= RANK_LIMIT && maxDepth === Infinity;
+      if (!done && !isCheap) context.complain('depth-exhausted', this.sorter);
       if (done && !numeric) context.tieStep = step / 4 / this.count;
       this.painted = !done;
     }

@@ -9,6 +9,8 @@ export interface Surface {
   depthBits: number;
   /** The pass tells objects apart, as WebGPURenderer's outline does, so SpriteMeshes must be drawn as themselves. */
   perObject?: boolean;
+  /** The user's meshes are placed in float32 world coordinates, as WebGPURenderer does by default. */
+  roundsMeshes?: boolean;
 }
 
 const AXES = [new Vector3(1, 0, 0), new Vector3(0, 1, 0), new Vector3(0, 0, 1)];
@@ -98,6 +100,19 @@ export class View {
     before.set([this.step, this.pixelSize, this.layerMask, +this.perspective], 9);
     this.findGround();
     return true;
+  }
+
+  /** Widens the step, for this sort, to what float32 can tell apart at the camera's distance from the origin. */
+  coarsen(): void {
+    const { right, up, back, eye } = this;
+    let size = 0;
+    for (const axis of AXES) {
+      const coordinate = eye.x * axis.dot(right) + eye.y * axis.dot(up) + eye.z * axis.dot(back);
+      size += Math.abs(coordinate * axis.dot(back));
+    }
+    const step = Math.max(this.step, size / 2 ** 21);
+    this.near -= 4 * (step - this.step);
+    this.step = step;
   }
 
   /** The ground is the world plane that faces the camera and rises up the screen, else the one that faces it most. */

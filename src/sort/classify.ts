@@ -138,7 +138,7 @@ export class Classifier {
     }
   }
 
-  /** `visual` says that the node is under the visual root, and `groups` lists the merged groups on the way to it. */
+  /** `visual` says that the node is under the visual root, and `groups` lists what passes a layer and z down to it. */
   private gather(actor: Actor, node: Node, items: Item[], visual: boolean, groups: Node[] | null): void {
     const { context } = this;
     const { object } = node;
@@ -186,9 +186,10 @@ export class Classifier {
 
     const isSeat = object.isUsePoint && actor.settings.enabled;
     const into = isSeat ? add(new Inner(node)).overlay : items;
-    const below = object.isSortGroup ? [...(groups ?? []), node] : groups;
+    const passesDown = object.isSortGroup || (object.isSpriteMesh && node !== actor.node && node.children.length > 0);
+    const below = passesDown ? [...(groups ?? []), node] : groups;
     for (const child of node.children) this.gather(actor, child, into, visual || !!isSeat, below);
-    if (below) actor.hasInner = true;
+    if (object.isSortGroup) actor.hasInner = true;
   }
 
   private checkDepth(node: Node): void {

@@ -11,6 +11,7 @@ import {
   SLOPE_Y,
   SLOPED,
   SPAN,
+  THICK,
   THICKNESS,
   TOP,
   X,
@@ -44,6 +45,8 @@ export class DepthRules {
   /** Floors are held between these. */
   lowest = 0.5;
   highest = 0.5;
+  /** Whether `pack` lets things of one draw take the same step. */
+  shares = true;
   /** The outcome: the nearest depth that is used, and the most that anything was lifted off its floor. */
   top = 0.5;
   used = 0.5;
@@ -125,7 +128,9 @@ export class DepthRules {
       const floor = Math.min(place[at + FLOOR] + toLevel, this.highest);
       level = Math.max(level, floor + lift);
       paintKey[slot] = level;
-      depth[slot] = isNative ? level - toLevel : level;
+      // A model that would reach past the near plane gives way, but no further back than the game put it.
+      const deepest = Math.max(floor, this.highest - place[at + THICKNESS]);
+      depth[slot] = !isNative ? level : flags[slot] & THICK ? Math.min(level, deepest) : level - toLevel;
     }
     this.top = level;
     this.used = lift;
@@ -184,7 +189,7 @@ export class DepthRules {
           region[3] = height / 2;
           this.clear(slot, other);
         } else {
-          const least = key >= 0 && key === draw[other] ? depth[other] : depth[other] + space.step;
+          const least = this.shares && key >= 0 && key === draw[other] ? depth[other] : depth[other] + space.step;
           if (least > need[0]) need[0] = least;
         }
       }
@@ -199,7 +204,7 @@ export class DepthRules {
     const b = other * PLACE;
     const key = draw[slot];
     const sloped = (flags[slot] | flags[other]) & SLOPED;
-    const shares = key === draw[other] && (key === BLENDED || (key > BLENDED && !sloped));
+    const shares = this.shares && key === draw[other] && (key === BLENDED || (key > BLENDED && !sloped));
     let least = depth[other] + place[b + THICKNESS] + (shares ? 0 : this.space.step);
     if (sloped) {
       least +=

@@ -256,7 +256,8 @@ export class WallCutter {
       const at = slot * L.PLACE;
       const left = Math.max(view.left, table.place[at + L.X] + table.place[at + L.LEFT]);
       const right = Math.min(view.rightEdge, table.place[at + L.X] + table.place[at + L.RIGHT]);
-      if (left >= edges[1] || right <= edges[0]) continue;
+      // A sliver covers no pixel, and the shader would take its two equal edges for no cut at all.
+      if (Math.min(right, edges[1]) - Math.max(left, edges[0]) < view.pixelWidth / 64) continue;
       const middle = (left + right) / 2;
       // Models and batches cannot be cut, and go whole with their middle column.
       if (!(table.flags[slot] & (L.THICK | L.SPAN))) stage.push(table.slice(slot, edges));

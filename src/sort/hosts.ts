@@ -24,9 +24,9 @@ function findSeat(items: Item[], node: Node): Inner | null {
   return null;
 }
 
-/** Whether the way up from a host leads back to its guest, or goes on too long. */
-function loops(guest: Actor, host: Actor): boolean {
-  let links = 0;
+/** Whether the way up from a host leads back to its guest, or the joined chain would be too long. */
+function loops(guest: Actor, host: Actor, linksBelow: number): boolean {
+  let links = linksBelow;
   for (let above: Actor | null = host; above; above = above.host ?? above.outer) {
     if (above === guest || ++links > LIMITS.nesting) return true;
   }
@@ -41,11 +41,13 @@ export class Hosts {
     for (const place of this.places) place.guests = null;
     this.places = [];
     for (const guest of context.guests) guest.host = null;
+    const linksBelow = new Map<Actor, number>();
     for (const guest of context.guests) {
       const node = guest.node.mirror.find(guest.sort?._values.host as never);
       const host = node?.owner;
       if (!host?.settings.enabled) continue;
-      if (loops(guest, host)) {
+      let links = linksBelow.get(guest) ?? 0;
+      if (loops(guest, host, links)) {
         context.complain('host-cycle', guest.node);
         continue;
       }
@@ -54,6 +56,8 @@ export class Hosts {
       place.guests ??= [];
       place.guests.push(guest);
       guest.host = host;
+      for (let above: Actor | null = host; above; above = above.host ?? above.outer)
+        linksBelow.set(above, Math.max(++links, linksBelow.get(above) ?? 0));
       guest.node.plain = host.node.plain = false;
     }
     for (const { guests } of this.places) guests?.sort((a, b) => compareTreeOrder(a.node, b.node));

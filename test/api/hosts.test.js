@@ -100,7 +100,7 @@ describe('host', () => {
     const game = new Game();
     const people = [];
     for (let i = 0; i < 5 * LIMITS.nesting; i++) people.push(game.person('a', 50, 50, { host: people.at(-1)?.actor }));
-    for (const children of [game.sorter.children, game.sorter.children.toReversed()]) {
+    for (const children of [[...game.sorter.children], game.sorter.children.toReversed()]) {
       game.sorter.clear().validate();
       game.sorter.add(...children);
       expect(game.sorter.validate().map(({ code }) => code)).toContain('host-cycle');

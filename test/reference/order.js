@@ -132,7 +132,7 @@ class Painter {
   }
 
   guestsAt(place) {
-    return [...this.hosts.keys()].filter((guest) => this.hosts.get(guest) === place && isShown(guest));
+    return [...this.hosts.keys()].filter((guest) => this.hosts.get(guest) === place);
   }
 
   drawGuests(place) {
@@ -140,8 +140,8 @@ class Painter {
   }
 
   drawUsePoint(usePoint, actor) {
-    if (this.guestsAt(usePoint).length === 0) return [];
-    const overlay = walk(usePoint, sortOf).filter((node) => isShown(node) && (isDrawable(node) || sortOf(node)));
+    if (!this.guestsAt(usePoint).some((guest) => isShown(guest))) return this.drawGuests(usePoint);
+    const overlay = walk(usePoint, sortOf).filter((node) => isDrawable(node) || sortOf(node));
     return [...this.drawGuests(usePoint), ...this.drawParts(overlay, actor)];
   }
 }
@@ -151,7 +151,7 @@ class Painter {
  * Only footprints make the order depend on `ndcX`, the screen column.
  */
 export function paintersOrder(sorter, camera, ndcX = 0) {
-  if (!isShown(sorter)) return [];
-  const parts = new Painter(sorter, camera, ndcX).drawList(sorter);
+  // What is hidden keeps its place, since it may host something that shows.
+  const parts = new Painter(sorter, camera, ndcX).drawList(sorter).filter(({ object }) => isShown(object));
   return sortedBy(parts, ({ layer, z }) => [layer, z]).filter(({ object }) => object.layers.test(camera.layers));
 }

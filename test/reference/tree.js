@@ -5,7 +5,8 @@ export const sortOf = (node) => node.children.find((child) => child.type === 'Sp
 
 export const isInside = (node, ancestor) => Boolean(node) && (node === ancestor || isInside(node.parent, ancestor));
 
-export const isShown = (node) => !node || (node.visible && isShown(node.parent));
+/** Visible, and so are its ancestors below `top`. */
+export const isShown = (node, top = null) => node === top || (node.visible && isShown(node.parent, top));
 
 const hasBelow = (node, test) => node.children.some((child) => test(child) || hasBelow(child, test));
 
@@ -25,9 +26,7 @@ export function walk(node, stop) {
 
 /** The actors, batches and blocks of one list, in tree order. Folders only pass their children up. */
 export function membersOf(container) {
-  return container.children
-    .filter((child) => child.visible)
-    .flatMap((child) => (kindOf(child) === 'folder' ? membersOf(child) : [child]));
+  return container.children.flatMap((child) => (kindOf(child) === 'folder' ? membersOf(child) : [child]));
 }
 
 /** Every actor in the sorter, nested and hidden ones included, in tree order. */
@@ -48,12 +47,10 @@ export function anatomyOf(actor) {
   const visualRoot =
     sort?.visualRoot ?? find(({ type }) => type === 'VisualRoot') ?? find(({ name }) => name === 'VisualRoot') ?? actor;
   const isOwnDrawable = (node) => isDrawable(node) && !isNested(node) && isInside(node, visualRoot);
-  const parts = nodes.filter(
-    (node) => isShown(node) && (isOwnDrawable(node) || isNested(node) || node.type === 'UsePoint'),
-  );
+  const parts = nodes.filter((node) => isOwnDrawable(node) || isNested(node) || node.type === 'UsePoint');
   return {
     parts,
-    drawables: parts.filter(isOwnDrawable),
+    drawables: parts.filter((node) => isOwnDrawable(node) && isShown(node, actor)),
     sortOrigin: sort?.sortOrigin ?? find(({ type }) => type === 'SortOrigin'),
   };
 }
