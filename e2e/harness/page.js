@@ -32,6 +32,7 @@ function createKit(shared, report) {
       if (canvas.width !== world.width || canvas.height !== world.height) {
         kit.renderer.setSize(world.width, world.height);
       }
+      if (kit.renderer.highPrecision === !world.highPrecision) kit.renderer.highPrecision = !!world.highPrecision;
       render();
       report.lastFrame = readPicture(canvas);
       return report.lastFrame;
