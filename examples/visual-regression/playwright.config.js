@@ -3,7 +3,12 @@ import { defineConfig } from '@playwright/test';
 const port = Number(process.env.PORT ?? 5173);
 
 export default defineConfig({
-  webServer: { command: `npx vite --port ${port} --strictPort`, port },
+  webServer: {
+    // Vite allows one server for each mode, and frees it only when it is stopped gently.
+    command: `npx vite --mode test --port ${port} --strictPort`,
+    port,
+    gracefulShutdown: { signal: 'SIGTERM', timeout: 5000 },
+  },
   snapshotPathTemplate: 'baselines/{arg}{ext}',
   // The default threshold of 0.2 lets similar colours pass for each other.
   expect: { toHaveScreenshot: { threshold: 0.02 } },
