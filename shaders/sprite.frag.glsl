@@ -1,5 +1,6 @@
 uniform vec4 ssParams[16];
 uniform sampler2D ssMaps[SS_MAPS];
+uniform mat3 ssMatrices[SS_MAPS];
 varying vec4 ssUv;
 flat varying vec4 ssClamp;
 flat varying vec4 ssColor;
@@ -13,6 +14,12 @@ vec4 ssShade() {
   vec2 dy = dFdy(ssUv.xy);
   vec2 uv = clamp(ssUv.xy, ssClamp.xy, ssClamp.zw);
   int map = int(ssStyle.x);
+#if SS_TRANSFORMS
+  mat3 matrix = ssMatrices[max(map, 0)];
+  if (matrix != mat3(1.0)) uv = (matrix * vec3(ssUv.xy, 1.0)).xy;
+  dx = mat2(matrix) * dx;
+  dy = mat2(matrix) * dy;
+#endif
   vec4 texel = vec4(1.0);
   SS_MAP(0)
 #if SS_MAPS > 1

@@ -1,5 +1,5 @@
 // The twin of sprite.vert.glsl and sprite.frag.glsl, line for line where TSL allows.
-import { LinearFilter, NearestFilter } from 'three';
+import { FloatType, LinearFilter, NearestFilter, RedFormat } from 'three';
 import * as TSL from 'three/tsl';
 import * as P from './params.js';
 
@@ -17,6 +17,8 @@ export interface SpriteInputs {
   /** Entries or listed ids; shapes or row depths; positions; records. */
   tables: ShaderNode[];
   maps: ShaderNode[];
+  /** One for each map, or none if no map has an offset, a repeat or a rotation. */
+  matrices: ShaderNode[];
 }
 
 export interface SpriteShader {
@@ -39,7 +41,7 @@ const bits = (word: ShaderNode, shift: number, mask: number): ShaderNode =>
 const asFloats = (words: ShaderNode): ShaderNode =>
   vec4(...['x', 'y', 'z', 'w'].map((part) => uintBitsToFloat(words[part]))).toVar();
 
-export function createSpriteShader({ params, tables, maps }: SpriteInputs): SpriteShader {
+export function createSpriteShader({ params, tables, maps, matrices }: SpriteInputs): SpriteShader {
   const [entries, shapes, positions, records] = tables;
   const range = params[P.RANGE];
   const view = params[P.VIEW];
@@ -152,7 +154,8 @@ export function createSpriteShader({ params, tables, maps }: SpriteInputs): Spri
 
     const info = infoOf(map);
     const image = max(info.xy, 1).toVar();
-    const shrink = view.z.mul(max(frame.z.div(u.xy.length()), frame.w.div(v.xy.length())));
+    const pixel = select(view.y.equal(P.DEPTH_TRUE), float(0), view.z);
+    const shrink = pixel.mul(max(frame.z.div(u.xy.length()), frame.w.div(v.xy.length())));
     const coarsest = max(max(shrink, 1).log2().sub(0.01).ceil(), 0);
     const texels = max(floor(image.div(info.z.mul(coarsest).exp2())), 1).toVar();
     const low = vec2(frame.x, image.y.sub(frame.y).sub(frame.w)).div(image).toVar();
@@ -168,15 +171,29 @@ export function createSpriteShader({ params, tables, maps }: SpriteInputs): Spri
   })();
 
   const color = Fn(() => {
-    // Textures that WebGPU cannot filter take no gradients, so the mipmap level is worked out here.
-    const spread = max(dFdx(outUv.xy).mul(outStyle.zw).length(), dFdy(outUv.xy).mul(outStyle.zw).length());
-    const mipmap = max(spread, 1).log2().toVar();
+    const dx = dFdx(outUv.xy).toVar();
+    const dy = dFdy(outUv.xy).toVar();
     const uv = clamp(outUv.xy, outClamp.xy, outClamp.zw).toVar();
+    const isMap = (i: number): ShaderNode => abs(outStyle.x.sub(i)).lessThan(0.5);
+    for (const [i, matrix] of matrices.entries()) {
+      If(isMap(i), () => {
+        const moved = matrix.mul(vec3(outUv.xy, 1)).xy.toVar();
+        If(moved.sub(outUv.xy).length().greaterThan(0), () => void uv.assign(moved));
+        for (const step of [dx, dy]) step.assign(matrix.mul(vec3(step, 0)).xy);
+      });
+    }
+    const spread = max(dx.mul(outStyle.zw).length(), dy.mul(outStyle.zw).length());
+    const mipmap = max(spread, 1).log2().toVar();
     const texel = vec4(1).toVar();
     for (const [i, map] of maps.entries()) {
+      const { minFilter, magFilter, type, format } = map.value;
+      // Textures that WebGPU may not filter take no gradients, so they get a mipmap level.
+      const takesLevel = type === FloatType || (minFilter === NearestFilter && magFilter === NearestFilter);
       // Without mipmaps, a level just above 0 still chooses the minifying filter.
-      const level = [NearestFilter, LinearFilter].includes(map.value.minFilter) ? min(mipmap, 0.25) : mipmap;
-      If(abs(outStyle.x.sub(i)).lessThan(0.5), () => void texel.assign(map.sample(uv).level(level)));
+      const level = [NearestFilter, LinearFilter].includes(minFilter) ? min(mipmap, 0.25) : mipmap;
+      const sample = takesLevel ? map.sample(uv).level(level) : map.sample(uv).grad(dx, dy);
+      // A lone channel may come as a float, which would spread to the alpha.
+      If(isMap(i), () => void texel.assign(format === RedFormat ? vec4(vec3(sample), 1) : sample));
     }
     const result = texel.mul(outColor).toVar();
     const isMasked = outStyle.y.greaterThan(0);

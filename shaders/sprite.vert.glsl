@@ -97,7 +97,8 @@ bool ssPlace() {
   // Sampling stays inside the frame, by half a texel of the coarsest mipmap in use, so that neighbours cannot bleed in.
   vec4 info = ssParams[map];
   vec2 image = max(info.xy, 1.0);
-  float shrink = view.z * max(frame.z / length(u.xy), frame.w / length(v.xy));
+  // In perspective a pixel has no one size, so the finest mipmap has to do.
+  float shrink = view.y == 2.0 ? 0.0 : view.z * max(frame.z / length(u.xy), frame.w / length(v.xy));
   vec2 texels = max(floor(image / exp2(info.z * max(0.0, ceil(log2(max(shrink, 1.0)) - 0.01)))), 1.0);
   vec2 low = vec2(frame.x, image.y - frame.y - frame.w) / image;
   vec2 high = low + frame.zw / image;

@@ -1,6 +1,7 @@
 // The page half of the pixel tests: the kit that each script receives.
 import * as reference from '../../test/reference/index.js';
 import * as scenes from '../../test/scenes/index.js';
+import { figureCanvas, Gallery } from './gallery.js';
 import { readPicture, toPng } from './pictures.js';
 import { createRenderer, describeRenderer, loadEntries } from './renderers.js';
 
@@ -14,10 +15,12 @@ function createKit(shared, report) {
     reference,
     scenes,
     readPicture,
+    figureCanvas,
     /** How this renderer blends when it draws straight to the canvas. */
     blending: backend === 'webgl' ? 'srgb' : 'linear',
 
     createWorld: (options) => new scenes.World(lib, options),
+    createGallery: (map) => new Gallery(kit, map),
 
     /** Replaces `kit.renderer` with a new one, which lasts until the script ends. */
     async useRenderer(parameters) {

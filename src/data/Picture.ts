@@ -1,4 +1,4 @@
-import { LinearFilter, NearestFilter, type Texture } from 'three';
+import { LinearFilter, NearestFilter, type Texture, Vector2 } from 'three';
 import { readAlpha } from './readAlpha.js';
 
 /** Whether an alpha test draws a frame exactly as blending would. The higher class wins in a mix. */
@@ -28,6 +28,7 @@ interface Image {
 /** The alpha of one image, shared by the textures that show it. */
 interface Reading {
   content: unknown;
+  source: object;
   alpha: Uint8Array | null;
   least: number;
   partial: boolean;
@@ -37,6 +38,11 @@ interface Reading {
 
 const pictures = new WeakMap<Texture, Picture>();
 const readings = new WeakMap<object, Reading>();
+const uv = new Vector2();
+
+/** Whether a texture has an offset, a repeat or a rotation. */
+export const isTransformed = ({ matrix: { elements: m } }: Texture): boolean =>
+  !(m[0] === 1 && m[4] === 1 && !m[1] && !m[3] && !m[6] && !m[7]);
 
 /** WebGL ignores `flipY` on an ImageBitmap; WebGPU applies it. The last renderer seen sets this. */
 export const bitmaps = { flip: false };
@@ -48,7 +54,6 @@ export class Picture {
   height = 0;
   /** Rises when anything here changes. */
   version = 0;
-  /** Has an offset, repeat or rotation, which only three.js's own shader applies. */
   transformed = false;
   mipmapped = false;
   /** The last draw that bound it, and its number there. */
@@ -97,9 +102,13 @@ export class Picture {
     const content = isCurrent ? this.content : isBitmap ? image : (!isVideo && image?.src) || version;
     const upright = texture.flipY && (bitmaps.flip || !isBitmap);
     if (texture.matrixAutoUpdate) texture.updateMatrix();
-    const m = texture.matrix.elements;
-    const transformed = !(m[0] === 1 && m[4] === 1 && !m[1] && !m[3] && !m[6] && !m[7]);
+    const transformed = isTransformed(texture);
     const settings = (texture.minFilter * 2048 + texture.magFilter) * 4 + +upright * 2 + +transformed;
+
+    if (isBitmap && !width && image !== this.image) {
+      const name = texture.name || `Texture ${texture.id}`;
+      console.warn(`three-sprite-sort: "${name}" has an ImageBitmap that was closed. Make its sprites before that.`);
+    }
 
     const resized = width !== this.width || height !== this.height;
     const redrawn = content !== this.content || image !== this.image;
@@ -124,11 +133,12 @@ export class Picture {
     return frame[0] + frame[2] <= this.width + 1e-6 && frame[1] + frame[3] <= this.height + 1e-6;
   }
 
-  /** From 0 to 1. A texture that cannot be read counts as opaque. */
+  /** From 0 to 1, after the texture's transform and wrapping. A texture that cannot be read counts as opaque. */
   alphaAt(x: number, y: number): number {
-    const { width, height } = this;
-    const row = Math.max(0, Math.min(height - 1, Math.floor(y)));
-    const column = Math.max(0, Math.min(width - 1, Math.floor(x)));
+    const { width, height, texture } = this;
+    texture.transformUv(uv.set(x / width, 1 - y / height));
+    const row = Math.max(0, Math.min(height - 1, Math.floor((texture.flipY ? uv.y : 1 - uv.y) * height)));
+    const column = Math.max(0, Math.min(width - 1, Math.floor(uv.x * width)));
     return (this.read().alpha?.[(this.upright ? row : height - 1 - row) * width + column] ?? 255) / 255;
   }
 
@@ -139,7 +149,7 @@ export class Picture {
     if (reading.least === 255) return HARD;
     if (!reading.alpha || texture.magFilter !== NearestFilter) return SOFT;
     if (reading.partial && (this.transformed || this.hasPartialAlpha(reading, frame))) return SOFT;
-    return texture.minFilter === NearestFilter ? HARD : HARD_IF_MAGNIFIED;
+    return texture.minFilter === NearestFilter ? HARD : this.transformed ? SOFT : HARD_IF_MAGNIFIED;
   }
 
   /** Calls back with each pixel of a frame until it returns true. */
@@ -170,8 +180,11 @@ export class Picture {
     if (this.reading) return this.reading;
     const image = this.image ?? {};
     const { content } = this;
+    const { source } = this.texture;
     let reading = readings.get(image);
-    if (!reading || reading.content !== content || reading.alpha?.length !== this.width * this.height) {
+    // A canvas may be redrawn for another texture, whose source counts its own versions.
+    const isShared = reading?.source === source || typeof content !== 'number';
+    if (!reading || !isShared || reading.content !== content || reading.alpha?.length !== this.width * this.height) {
       const alpha = this.width ? readAlpha(this.texture, this.width, this.height) : null;
       let least = alpha ? 255 : 0;
       let partial = false;
@@ -179,7 +192,7 @@ export class Picture {
         least = Math.min(least, alpha[i]);
         partial = alpha[i] % 255 > 0;
       }
-      reading = { content, alpha, least, partial, frames: new Map() };
+      reading = { content, source, alpha, least, partial, frames: new Map() };
       readings.set(image, reading);
     }
     this.reading = reading;

@@ -1,8 +1,6 @@
-import { type Intersection, type Material, type Mesh, type Texture, Vector2 } from 'three';
+import type { Intersection, Material, Mesh, Texture } from 'three';
 import { Picture } from './Picture.js';
 import { isVisibleAlpha } from './Sprite.js';
-
-const uv = new Vector2();
 
 /** Whether the material draws anything at the point that a ray has hit. */
 export function showsAt(hit: Intersection): boolean {
@@ -16,8 +14,7 @@ export function showsAt(hit: Intersection): boolean {
   let alpha = material.opacity;
   if (map && hit.uv) {
     const picture = Picture.of(map);
-    map.transformUv(uv.copy(hit.uv));
-    alpha *= picture.width && picture.alphaAt(uv.x * picture.width, (map.flipY ? uv.y : 1 - uv.y) * picture.height);
+    alpha *= picture.width && picture.alphaAt(hit.uv.x * picture.width, (1 - hit.uv.y) * picture.height);
   }
   return isVisibleAlpha(alpha, material.alphaTest);
 }

@@ -2,6 +2,7 @@ import {
   BufferAttribute,
   InstancedBufferGeometry,
   type Material,
+  Matrix3,
   Mesh,
   type MeshBasicMaterial,
   Sphere,
@@ -9,6 +10,7 @@ import {
   type WebGLRenderer,
 } from 'three';
 import { CHUNK, PARAM_COUNT } from '../../shaders/params.js';
+import { isTransformed } from '../data/Picture.js';
 import type { TexelArray } from '../data/TexelArray.js';
 import { BLEND, type Pass } from './passes.js';
 
@@ -33,6 +35,8 @@ const corners = Float32Array.from(
 );
 const triangles = Uint16Array.from({ length: CHUNK * 6 }, (_, i) => Math.floor(i / 6) * 4 + [0, 1, 2, 2, 1, 3][i % 6]);
 
+const IDENTITY = new Matrix3();
+
 /** One instanced draw. Its quads come from data textures, and its own space is the camera's. */
 export class Run extends Mesh<InstancedBufferGeometry, Material> {
   readonly params = new Float32Array(PARAM_COUNT * 4);
@@ -40,6 +44,8 @@ export class Run extends Mesh<InstancedBufferGeometry, Material> {
   mapCount = 0;
   /** `maps`, for a shader that takes only one. */
   readonly firstMap: (Texture | null)[] = [null];
+  /** The offset, repeat and rotation of each map. */
+  readonly matrices: Matrix3[] = Array(8).fill(IDENTITY);
   /** Entries or listed ids; shapes or row depths; positions; records. */
   readonly tables: Table[] = [];
   readonly textures: Texture[] = [];
@@ -56,6 +62,17 @@ export class Run extends Mesh<InstancedBufferGeometry, Material> {
       .setAttribute('normal', new BufferAttribute(corners, 3));
     geometry.boundingSphere = new Sphere();
     this.frustumCulled = false;
+  }
+
+  /** Brings `matrices` up to date, and returns whether the shader needs them. */
+  findTransforms(): boolean {
+    let found = false;
+    for (let i = 0; i < 8; i++) {
+      const map = this.maps[i];
+      this.matrices[i] = map && isTransformed(map) ? map.matrix : IDENTITY;
+      found ||= this.matrices[i] !== IDENTITY;
+    }
+    return found;
   }
 
   override onBeforeRender(renderer: WebGLRenderer): void {

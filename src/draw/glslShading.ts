@@ -7,9 +7,10 @@ import type { Run, Shading } from './Run.js';
 const TABLES = ['ssEntries', 'ssShapes', 'ssPositions', 'ssRecords'];
 
 /** three.js's own shader sees the true position, so lights, fog and shadows do. Only the depth is replaced. */
-function patch(shader: WebGLProgramParametersWithUniforms, run: Run, mapCount: number): void {
+function patch(shader: WebGLProgramParametersWithUniforms, run: Run, mapCount: number, defines: string): void {
   const { uniforms } = shader;
   uniforms.ssParams = { value: run.params };
+  uniforms.ssMatrices = { value: run.matrices };
   uniforms.ssMaps = {
     get value() {
       return mapCount > 1 ? run.maps : run.firstMap;
@@ -31,7 +32,7 @@ function patch(shader: WebGLProgramParametersWithUniforms, run: Run, mapCount: n
       '$&\ngl_Position = projectionMatrix * vec4(ssParams[9].y == 2.0 ? ssPosition * 0.999 : vec3(ssPosition.xy, ssDepth), 1.0);',
     );
   shader.fragmentShader = shader.fragmentShader
-    .replace('void main() {', `#define SS_MAPS ${mapCount}\n${fragment}\n$&`)
+    .replace('void main() {', `${defines}\n${fragment}\n$&`)
     .replace('#include <map_fragment>', 'diffuseColor = ssShade();');
 }
 
@@ -57,9 +58,10 @@ export class GlslShading implements Shading {
       materials = [];
       this.materials.set(run, materials);
     }
-    const mapCount = run.mapCount > 1 ? 8 : 1;
-    const variant = run.pass.id * 4 + (run.lit ? 2 : 0) + (mapCount >> 3);
-    materials[variant] ??= createMaterial(run, mapCount);
+    const transforms = +run.findTransforms();
+    const mapCount = run.mapCount > 1 || transforms ? 8 : 1;
+    const variant = run.pass.id * 8 + transforms * 4 + (run.lit ? 2 : 0) + (mapCount >> 3);
+    materials[variant] ??= createMaterial(run, mapCount, transforms);
     return materials[variant];
   }
 
@@ -77,9 +79,10 @@ export class GlslShading implements Shading {
   }
 }
 
-function createMaterial(run: Run, mapCount: number): Material {
+function createMaterial(run: Run, mapCount: number, transforms: number): Material {
+  const defines = `#define SS_MAPS ${mapCount}\n#define SS_TRANSFORMS ${transforms}`;
   return Object.assign(createPlainMaterial(run.lit), run.pass.state, {
-    onBeforeCompile: (shader: WebGLProgramParametersWithUniforms) => patch(shader, run, mapCount),
-    customProgramCacheKey: () => `three-sprite-sort ${mapCount}`,
+    onBeforeCompile: (shader: WebGLProgramParametersWithUniforms) => patch(shader, run, mapCount, defines),
+    customProgramCacheKey: () => defines,
   });
 }

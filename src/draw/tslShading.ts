@@ -10,6 +10,7 @@ import {
 import {
   DataTexture,
   type Material,
+  Matrix3,
   type MeshBasicMaterial,
   MeshBasicNodeMaterial,
   MeshLambertNodeMaterial,
@@ -53,9 +54,11 @@ export class TslShading implements Shading {
   materialFor(run: Run): Material {
     const last = this.chosen.get(run);
     const state = last?.state ?? [];
-    let changed = state[0] !== run.pass.id || state[1] !== +run.lit || state[2] !== run.mapCount;
+    const transforms = run.findTransforms();
+    const features = +run.lit + 2 * +transforms;
+    let changed = state[0] !== run.pass.id || state[1] !== features || state[2] !== run.mapCount;
     state[0] = run.pass.id;
-    state[1] = +run.lit;
+    state[1] = features;
     state[2] = run.mapCount;
     for (let i = 0; i < MAX_MAPS; i++) {
       const { id, version } = this.mapAt(run, i);
@@ -66,8 +69,8 @@ export class TslShading implements Shading {
     if (last && !changed) return last.variant.material;
 
     const maps = this.blanks.slice(0, run.mapCount > 1 ? MAX_MAPS : 1).map((_, i) => this.mapAt(run, i));
-    const key = [run.pass.id, run.lit, maps.map((map) => [maps.indexOf(map), samplingOf(map)])].join();
-    const variant = this.variants.get(key) ?? createVariant(run, maps);
+    const key = [run.pass.id, features, maps.map((map) => [maps.indexOf(map), samplingOf(map)])].join();
+    const variant = this.variants.get(key) ?? createVariant(run, maps, transforms);
     this.variants.set(key, variant);
     this.chosen.set(run, { variant, state });
     return variant.material;
@@ -76,10 +79,11 @@ export class TslShading implements Shading {
   bind(run: Run, renderer: WebGPURenderer): void {
     for (const table of run.textures)
       if (table.updateRanges.length > 0) this.rows.upload(table as DataTexture, renderer);
-    const { params, tables, maps } = (this.chosen.get(run) as { variant: Variant }).variant;
+    const { params, tables, maps, matrices } = (this.chosen.get(run) as { variant: Variant }).variant;
     for (let i = 0; i < PARAM_COUNT; i++) params[i].value.fromArray(run.params, i * 4);
     for (let i = 0; i < tables.length; i++) tables[i].value = run.textures[i];
     for (let i = 0; i < maps.length; i++) maps[i].value = this.mapAt(run, i);
+    for (let i = 0; i < matrices.length; i++) matrices[i].value = run.matrices[i];
   }
 
   createFlatMaterial(): MeshBasicMaterial {
@@ -109,11 +113,12 @@ export class TslShading implements Shading {
   }
 }
 
-function createVariant(run: Run, maps: Texture[]): Variant {
+function createVariant(run: Run, maps: Texture[], transforms: boolean): Variant {
   const inputs: SpriteInputs = {
     params: Array.from({ length: PARAM_COUNT }, () => uniform(new Vector4())),
     tables: run.tables.map((table) => texture(table.texture)),
     maps: maps.map((map) => texture(map)),
+    matrices: transforms ? maps.map(() => uniform(new Matrix3())) : [],
   };
   const { position, sorted, color } = createSpriteShader(inputs);
   const material = run.lit ? new MeshLambertNodeMaterial() : new MeshBasicNodeMaterial();

@@ -1,7 +1,7 @@
 import * as THREE from 'three';
 import { LIMITS, SpriteBatch } from 'three-sprite-sort';
 import { describe, expect, test } from 'vitest';
-import { BLUE, RED, solidTexture } from '../scenes/index.js';
+import { BLUE, drawTexture, RED, solidTexture } from '../scenes/index.js';
 import { Game, plain, reload } from './common.js';
 
 const map = solidTexture(16, 32, RED);
@@ -177,9 +177,15 @@ describe('among actors', () => {
     }
   });
 
-  test('a texture with an offset, which a batch cannot show, is reported', () => {
+  test('a texture with an offset is picked where it shows, with no warning', () => {
     const { game, batch } = createScene();
-    batch.map = Object.assign(map.clone(), { offset: new THREE.Vector2(0.5, 0) });
-    expect(game.sorter.validate()).toMatchObject([{ code: 'transformed-texture', object: batch }]);
+    batch.map = drawTexture(16, 32, (x, y) => (x < 8 && y < 16 ? RED : null));
+    batch.map.wrapS = batch.map.wrapT = THREE.RepeatWrapping;
+    batch.zIndex = 1;
+    const corners = () => [30, 50].flatMap((y) => [45, 55].map((x) => game.pickAt(x, y).object === batch));
+    expect(corners()).toEqual([true, false, false, false]);
+    batch.map.offset.set(0.5, 0.5);
+    expect(corners()).toEqual([false, false, false, true]);
+    expect(game.sorter.validate()).toEqual([]);
   });
 });
