@@ -29,7 +29,8 @@ function checkGeometry(geometry: Entry): void {
   const { attributes, index } = Object(geometry.data);
   let segments = 1;
   for (const [name, value] of Object.entries(geometry)) {
-    if (/segments|detail/i.test(name)) segments *= Math.max(1, Number(value)) ** (name === 'detail' ? 2 : 1);
+    if (!/segments|detail/i.test(name)) continue;
+    segments *= typeof value === 'number' ? Math.max(1, value) ** (name === 'detail' ? 2 : 1) : Infinity;
   }
   const hasLength = [...Object.values(attributes ?? {}), index].some((each) => each && Number(each.array) > 65535);
   if (hasLength || segments > MOST_SEGMENTS) fail('has a damaged size', geometry);
@@ -69,7 +70,7 @@ export function checkFile(json: unknown): void {
   let sprites = 0;
   const checkObject = (entry: Entry | undefined, depth: number, inSorter: boolean): void => {
     if (typeof entry?.type !== 'string') fail('is damaged: an object or its type is missing');
-    const { type, matrix, children = [], userData = {}, spriteSort, instanceMatrix } = entry;
+    const { type, matrix, children = [], userData = {}, spriteSort, instanceMatrix, background, environment } = entry;
     if (++objects > LIMITS.savedObjects) fail(`has more than ${LIMITS.savedObjects} objects; split it`);
     if (depth > LIMITS.nesting) fail(`nests deeper than ${LIMITS.nesting} levels; flatten it`);
     if (matrix !== undefined && !(lengthOf(matrix) === 16 && (matrix as number[]).every(Number.isFinite)))
@@ -78,6 +79,9 @@ export function checkFile(json: unknown): void {
     if (instanceMatrix && !(Number(entry.count) * 16 <= lengthOf(Object(instanceMatrix).array)))
       fail('has damaged instances', entry);
     for (const uuid of [entry.geometry ?? [], entry.material ?? []].flat()) need(uuid, entry);
+    // three.js only warns of a lost texture here, and leaves a scene that it can neither clone nor save.
+    if (background !== undefined && !Number.isInteger(background)) need(background, entry);
+    if (environment !== undefined) need(environment, entry);
 
     if (TYPES.includes(type)) {
       const version = spriteSort?.version;
