@@ -1,7 +1,14 @@
 import { Color } from 'three';
 import { HARD, type Picture, SOFT } from './Picture.js';
 
-/** One sprite's look, whether it comes from a `SpriteMesh` or a batch. Reused as scratch space. */
+const scratches: Sprite[] = [];
+
+/** Scratch space must not keep alive a texture that the game has dropped. */
+export function clearScratches(): void {
+  for (let i = 0; i < scratches.length; i++) scratches[i].picture = null;
+}
+
+/** One sprite's look, whether it comes from a `SpriteMesh` or a batch. Each is a module's scratch space. */
 export class Sprite {
   /** `null` for a solid colour. */
   picture: Picture | null = null;
@@ -17,6 +24,10 @@ export class Sprite {
   opacity = 0.5;
   /** The alpha test of `'masked'`; 0 in the other modes. */
   cutoff = 0.5;
+
+  constructor() {
+    scratches.push(this);
+  }
 
   /** Takes the frame, or the whole image if there is none. Returns false while the image is loading. */
   setFrame(picture: Picture | null, frame: ArrayLike<number> | null | undefined): boolean {

@@ -37,6 +37,7 @@ export class DrawQueue {
   private gap = 0.5;
   private readonly disguises: Disguise[] = [];
   private disguised = 0;
+  private isOpen = false;
   private readonly forced = new FrameList<Material>();
 
   constructor(private readonly view: View) {}
@@ -44,6 +45,7 @@ export class DrawQueue {
   /** `most` bounds the number of transparent draws to come, whose keys then stay within half a step. */
   begin(most: number): void {
     this.objects.length = 0;
+    this.isOpen = true;
     this.lastKey = -Infinity;
     this.gap = this.view.step / 2 / Math.min(most + 8, 16384);
   }
@@ -91,6 +93,8 @@ export class DrawQueue {
 
   /** Puts the user's objects back as they were. */
   restore(): void {
+    if (!this.isOpen) return;
+    this.isOpen = false;
     const { disguises, forced } = this;
     if (disguises.length > this.disguised * 2 + 64) disguises.length = this.disguised;
     while (this.disguised > 0) {

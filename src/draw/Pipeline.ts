@@ -1,4 +1,5 @@
 import { type Camera, type Object3D, OrthographicCamera, type Scene } from 'three';
+import { clearScratches } from '../data/Sprite.js';
 import { Overlay } from '../debug/Overlay.js';
 import { rootOf } from '../objects/family.js';
 import type { SpriteSorterCore } from '../objects/SpriteSorter.js';
@@ -7,7 +8,7 @@ import type { Surface } from '../sort/View.js';
 import { Drawing } from './Drawing.js';
 import type { RenderHook } from './RenderHook.js';
 import { RenderWatch } from './RenderWatch.js';
-import { checkRenderer, type Shading } from './Run.js';
+import { checkRenderer, Run, type Shading } from './Run.js';
 
 function isShownIn(root: Object3D, object: Object3D): boolean {
   return object.visible && (object.parent ? isShownIn(root, object.parent) : object === root);
@@ -39,12 +40,13 @@ export class Pipeline {
         if (hasCallback) this.fresh = false;
       },
       (camera) => this.resume(camera),
+      () => this.drawing.queue.restore(),
     );
   }
 
   /** The sorter's own world matrix must be up to date. */
   updateWorld(): void {
-    this.sorting.mirror.update();
+    this.updateMirror();
     this.fresh = true;
     this.watch.expect(rootOf(this.sorter));
   }
@@ -54,7 +56,7 @@ export class Pipeline {
     const used = camera ?? this.camera ?? this.guessCamera();
     this.sorter.updateWorldMatrix(true, false);
     used.updateWorldMatrix(true, false);
-    this.sorting.mirror.update();
+    this.updateMirror();
     this.sorting.sort(used, this.watch.surfaceOf(used), frozen, false);
     this.fresh = false;
     this.camera = camera ?? this.camera;
@@ -66,17 +68,40 @@ export class Pipeline {
     // Before 0.187, WebGPURenderer walks a shadow pass like any other.
     if (root.overrideMaterial && 'isShadowPassMaterial' in root.overrideMaterial) return;
     const surface = this.watch.enter(root, camera);
-    if (!this.fresh) this.sorting.mirror.update();
+    if (!this.fresh) this.updateMirror();
     this.draw(root, camera, surface);
     this.hook.show(this.drawing.queue, this.paintOverlay(root, camera, surface));
   }
 
   dispose(): void {
+    const { drawing, watch, overlay } = this;
+    const free = (): void => {
+      for (const run of drawing.queue.objects.items)
+        if (run instanceof Run) for (const table of run.tables) table.dispose();
+      drawing.dispose();
+      overlay?.dispose();
+    };
+    drawing.queue.restore();
     this.sorting.dispose();
-    this.drawing.dispose();
-    this.watch.dispose();
-    this.overlay?.dispose();
+    // A render that is under way has listed our draws, and would upload again what was freed now.
+    if (watch.isRendering) queueMicrotask(free);
+    else free();
+    watch.dispose();
     this.hook.forget();
+    clearScratches();
+  }
+
+  private updateMirror(): void {
+    clearScratches();
+    // The last render may have thrown while it listed the queue.
+    this.drawing.queue.restore();
+    try {
+      this.sorting.mirror.update();
+    } catch (error) {
+      // A user's own `updateMatrix` has thrown. The rest of the pass is lost, so the sorter starts afresh.
+      this.sorter._release();
+      throw error;
+    }
   }
 
   private draw(root: Scene, camera: Camera, surface: Surface): void {

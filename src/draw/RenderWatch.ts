@@ -16,7 +16,7 @@ class Listener {
 
   constructor(
     private readonly name: 'onBeforeRender' | 'onAfterRender',
-    private readonly heard: (renderer: WebGLRenderer, previous: Callback) => void,
+    private readonly heard: (renderer: WebGLRenderer, scene: Scene, previous: Callback) => void,
   ) {}
 
   join(target: Scene): void {
@@ -39,7 +39,7 @@ class Listener {
     const { heard } = this;
     this.previous = previous;
     this.wrapper = function (renderer, scene, camera, target) {
-      heard(renderer, previous);
+      heard(renderer, this, previous);
       previous.call(this, renderer, scene, camera, target);
     };
     if (silent.has(previous)) silent.add(this.wrapper);
@@ -47,26 +47,34 @@ class Listener {
 }
 
 const viewport = new Vector4();
+/** The last to draw each scene. It outlives a sorter that starts afresh, and keeps no renderer alive. */
+const renderers = new WeakMap<Object3D, WeakRef<WebGLRenderer>>();
 const canvasBits = new WeakMap<object, number>();
 
 /** What the renderer does not tell an LOD: which renderer it is, what it draws to, and when a nested render has ended. */
 export class RenderWatch {
-  private renderer: WebGLRenderer | null = null;
   /** The cameras of the renders under way, outermost first. */
   private readonly cameras: (Camera | null)[] = [];
   private depth = 0;
   private readonly surfaces = new WeakMap<Camera, Surface>();
   private readonly before: Listener;
   private readonly after: Listener;
+  private readonly settle: () => void;
+  private settling = false;
 
   /**
    * `started` is told whether the user has a callback of their own, which may move things. `resumed` is called when a
-   * nested render, such as a mirror's, hands back to the one around it.
+   * nested render, such as a mirror's, hands back to the one around it. `ended` is called once no render can be under
+   * way, even if one threw.
    */
-  constructor(started: (renderer: WebGLRenderer, hasCallback: boolean) => void, resumed: (camera: Camera) => void) {
-    this.before = new Listener('onBeforeRender', (renderer, previous) => {
+  constructor(
+    started: (renderer: WebGLRenderer, hasCallback: boolean) => void,
+    resumed: (camera: Camera) => void,
+    ended: () => void,
+  ) {
+    this.before = new Listener('onBeforeRender', (renderer, scene, previous) => {
       this.before.leave();
-      this.renderer = renderer;
+      if (renderers.get(scene)?.deref() !== renderer) renderers.set(scene, new WeakRef(renderer));
       bitmaps.flip = 'backend' in renderer;
       depthBuffer.reversed = (renderer.capabilities ?? renderer).reversedDepthBuffer;
       started(renderer, !silent.has(previous));
@@ -76,6 +84,17 @@ export class RenderWatch {
       if (this.depth > 0) resumed(this.cameras[this.depth - 1] as Camera);
       else this.after.leave();
     });
+    this.settle = () => {
+      this.settling = false;
+      this.after.leave();
+      this.cameras.fill(null);
+      this.depth = 0;
+      ended();
+    };
+  }
+
+  get isRendering(): boolean {
+    return this.depth > 0;
   }
 
   /** A render may be about to start: they all update the scene's matrices first. */
@@ -86,6 +105,8 @@ export class RenderWatch {
   /** A render has reached the sorter. Returns what it draws to. */
   enter(root: Object3D, camera: Camera): Surface {
     this.before.leave();
+    if (!this.settling) queueMicrotask(this.settle);
+    this.settling = true;
     if ((root as Scene).isScene) {
       // A camera that is still listed belongs to a render that threw.
       const stale = this.cameras.indexOf(camera);
@@ -95,7 +116,7 @@ export class RenderWatch {
       this.after.join(root as Scene);
     }
     const surface = this.surfaceOf(camera);
-    const { renderer } = this;
+    const renderer = renderers.get(root)?.deref();
     if (!renderer) return surface;
 
     surface.perObject = !!(renderer as { getRenderObjectFunction?(): unknown }).getRenderObjectFunction?.();
@@ -125,13 +146,13 @@ export class RenderWatch {
     this.before.leave();
     this.after.leave();
     this.cameras.length = this.depth = 0;
-    this.renderer = null;
   }
 }
 
 function readCanvasBits(renderer: WebGLRenderer): number {
   const gl = 'backend' in renderer ? null : renderer.getContext();
   const bits = Math.min(24, gl ? gl.getParameter(gl.DEPTH_BITS) : (renderer as { depth?: boolean }).depth ? 24 : 0);
-  canvasBits.set(renderer, bits);
+  // A lost context answers null.
+  if (!gl?.isContextLost()) canvasBits.set(renderer, bits);
   return bits;
 }
