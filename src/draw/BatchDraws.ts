@@ -49,7 +49,7 @@ export class BatchDraws {
         ? group.rowCount
         : table.rows[span * 2 + 1];
     const base = table.depth[span] - view.eye.z;
-    const stride = group.levels * view.step;
+    const stride = group.levels * group.step;
     const last = filledBefore[end] - filledBefore[from] - 1;
     let { changed } = this;
     for (let row = group.done; row < end; row++) {
@@ -74,7 +74,7 @@ export class BatchDraws {
 
   /** Adds the sprites of a span that are blended, row by row and batch by batch. */
   addBlended(span: number, group: BatchGroup): void {
-    const { table, view } = this.sorting.context;
+    const { table } = this.sorting.context;
     const { filledBefore } = group;
     const batches = group.batches.items;
     const from = table.rows[span * 2];
@@ -84,7 +84,7 @@ export class BatchDraws {
       return;
     }
     const base = table.depth[span];
-    const step = this.sorting.painted || group.levels === 0 ? 0 : view.step;
+    const step = this.sorting.painted || group.levels === 0 ? 0 : group.step;
     for (let row = from; row < to; row++) {
       for (let level = 0; level < batches.length; level++) {
         if (this.isMasked(batches[level])) continue;

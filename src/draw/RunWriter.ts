@@ -155,7 +155,7 @@ export class RunWriter {
     for (let i = 0; i < 3; i++) params[P.ROWS * 4 + i] = batch.row[i];
     params[P.ROWS * 4 + 3] = group.rowCount - 1;
     params[P.LEVEL * 4] = group.tableOffset;
-    params[P.LEVEL * 4 + 1] = level * this.sorting.context.view.step;
+    params[P.LEVEL * 4 + 1] = level * group.step;
     tables[0] = batch.list;
     tables[1] = this.rowDepths;
     tables[2] = batch.store.positions;

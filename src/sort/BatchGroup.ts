@@ -18,6 +18,8 @@ export class BatchGroup {
   done = 0;
   /** Steps in a row: one for each batch, or none if all are blended. */
   levels = 0;
+  /** The step that its spans were measured in. The view's may be widened later, for the user's meshes. */
+  step = 0.5;
   /** For each row, how many rows before it hold a sprite. Only those take steps. */
   readonly filledBefore = new Int32Array(MOST_ROWS + 1);
   /** Where its rows start in the draw stage's table of depths. */
@@ -44,6 +46,7 @@ export class BatchGroup {
     }
     this.rowCount = rowCount;
     this.done = 0;
+    this.step = this.context.view.step;
     this.levels = masked ? batches.length : 0;
     filledBefore.fill(small ? 0 : 1, 1, rowCount + 1);
     for (let i = 0; small && i < batches.length; i++) {
