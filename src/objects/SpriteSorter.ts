@@ -126,11 +126,13 @@ export abstract class SpriteSorterCore extends OptionsObject {
     context.problems = problems;
     try {
       this._sortAgain();
-      rootOf(this).traverse((object: Flagged) => {
-        const needsSorter = object.isSpriteSort || object.isSpriteBatch;
-        if (needsSorter && !sorterOf(object))
+      const visit = (object: Flagged): void => {
+        if (object.isSpriteSorter) return;
+        if (object.isSpriteSort || object.isSpriteBatch)
           context.complain('outside-sorter', object.isSpriteSort ? (object.parent ?? object) : object);
-      });
+        object.children.forEach(visit);
+      };
+      visit(rootOf(this));
     } finally {
       context.problems = null;
     }
