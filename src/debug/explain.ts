@@ -142,6 +142,10 @@ function compare(sorting: Sorting, a: Subject, b: Subject): [number, string] {
     return [p.key > q.key ? 1 : -1, rule];
   }
 
+  const group = (p.list as Node).object as SortGroup | undefined;
+  if (group?.order === 'tree' && p.node !== q.node)
+    return [compareTreeOrder(p.node, q.node), `it comes later in tree order in ${nameOf(group)}`];
+
   const via = [p, q].map(({ node }, i) =>
     [a, b][i].name.includes(nameOf(node.object)) ? '' : ` (that of ${nameOf(node.object)})`,
   );
@@ -159,9 +163,7 @@ function compare(sorting: Sorting, a: Subject, b: Subject): [number, string] {
   if (sprites) return [-sprites, `actors cover batch sprites of the same row: ${values}`];
   if (p.node === q.node)
     return [(p.spriteId ?? 0) - (q.spriteId ?? 0), `it has the higher id in the same row: ${values}`];
-  const inTree = ((p.list as Node).object as SortGroup | undefined)?.order === 'tree';
-  const tie = inTree ? `in ${nameOf((p.list as Node).object)}` : `and their sort values tie: ${values}`;
-  return [compareTreeOrder(p.node, q.node), `it comes later in tree order ${tie}`];
+  return [compareTreeOrder(p.node, q.node), `it comes later in tree order and their sort values tie: ${values}`];
 }
 
 /** One sentence on which of two things is in front in the last sort, and why. */

@@ -44,5 +44,6 @@ export class SortGroup extends OptionsObject {
   /** @internal */
   _changed(name: string): void {
     if (name === 'order') this._node?.reshape();
+    else this._node?.restyle();
   }
 }

@@ -143,7 +143,7 @@ export class SpriteMesh extends Mesh {
       if (!own || this._exposed) values.frame = [...frame];
       else for (let i = 0; i < 4; i++) own[i] = frame[i];
     } else values.frame = types.parseOrRefuse(this, 'frame', types.frame, frame ?? null);
-    this._node?.restyle();
+    this._changed('frame');
   }
 
   /** Rays pass through clear pixels. */
@@ -213,7 +213,9 @@ export class SpriteMesh extends Mesh {
   /** @internal */
   _changed(name?: string): void {
     if (name === 'map') this._picture = this._values.map ? Picture.of(this._values.map) : null;
-    this._node?.restyle();
+    const node = this._node;
+    if (node?.part && name !== 'sortLayer' && name !== 'zIndex') node.part.askRetouch();
+    else node?.restyle();
   }
 
   /** @internal */

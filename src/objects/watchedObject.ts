@@ -4,6 +4,11 @@ import { defineLazyWorldMatrix } from './lazyWorldMatrix.js';
 
 // The library's own objects tell the sorter when they change, so that it need not look at each of them in every frame.
 
+/** What an object reports. The first two are quicker to follow up. */
+export const POSITION = 1;
+const CHILDREN = 2;
+export const ANYTHING = 4;
+
 type Watched = Object3D & { _node?: Node | null } & Record<string, unknown>;
 
 /** What the sorter reads of an object, besides its transform, its layers and its children. */
@@ -31,6 +36,7 @@ interface Turn {
 
 interface WatchedVector extends Vector3 {
   _owner: Watched;
+  _report: number;
   _x: number;
   _y: number;
   _z: number;
@@ -41,6 +47,7 @@ const hidden = (value: unknown): PropertyDescriptor => ({ value, writable: true 
 /** x, y and z are enumerable and the rest is not, so that the vector compares, spreads and prints as any other. */
 const VECTOR: PropertyDescriptorMap & ThisType<WatchedVector> = {
   _owner: hidden(null),
+  _report: hidden(0),
   _x: hidden(0.5),
   _y: hidden(0.5),
   _z: hidden(0.5),
@@ -50,7 +57,7 @@ const VECTOR: PropertyDescriptorMap & ThisType<WatchedVector> = {
       return this._x;
     },
     set(x) {
-      if (x !== this._x) this._owner._node?.touch();
+      if (x !== this._x) this._owner._node?.touch(this._report);
       this._x = x;
     },
   },
@@ -60,7 +67,7 @@ const VECTOR: PropertyDescriptorMap & ThisType<WatchedVector> = {
       return this._y;
     },
     set(y) {
-      if (y !== this._y) this._owner._node?.touch();
+      if (y !== this._y) this._owner._node?.touch(this._report);
       this._y = y;
     },
   },
@@ -70,7 +77,7 @@ const VECTOR: PropertyDescriptorMap & ThisType<WatchedVector> = {
       return this._z;
     },
     set(z) {
-      if (z !== this._z) this._owner._node?.touch();
+      if (z !== this._z) this._owner._node?.touch(this._report);
       this._z = z;
     },
   },
@@ -79,6 +86,7 @@ const VECTOR: PropertyDescriptorMap & ThisType<WatchedVector> = {
 function watchVector(owner: Object3D, name: 'position' | 'scale', initial: number): void {
   const vector: WatchedVector = Object.create(Vector3.prototype, VECTOR);
   vector._owner = owner as Watched;
+  vector._report = name === 'position' ? POSITION : ANYTHING;
   vector._x = vector._y = vector._z = initial;
   Object.defineProperty(owner, name, { value: vector });
 }
@@ -95,7 +103,7 @@ const WatchedLayers = /* @__PURE__ */ (() => {
     },
     set(this: WatchedLayers, mask: number) {
       this._mask = mask;
-      this._owner?._node?.touch();
+      this._owner?._node?.touch(ANYTHING);
     },
   });
   return WatchedLayers;
@@ -110,11 +118,11 @@ export function defineWatched(prototype: Object3D): void {
     Object.defineProperty(prototype, name, {
       get(this: Watched) {
         // Whoever has the array may change it.
-        if (name === 'children') this._node?.touch();
+        if (name === 'children') this._node?.touch(CHILDREN);
         return this[key];
       },
       set(this: Watched, value: unknown) {
-        if (value !== this[key]) this._node?.touch();
+        if (value !== this[key]) this._node?.touch(ANYTHING);
         this[key] = value;
       },
     });
@@ -129,7 +137,7 @@ export function watch(object: Object3D): void {
     const keepInStep = turn._onChangeCallback;
     turn._onChange(() => {
       keepInStep();
-      (object as Watched)._node?.touch();
+      (object as Watched)._node?.touch(ANYTHING);
     });
   }
 }

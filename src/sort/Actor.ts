@@ -9,7 +9,7 @@ import { Origin } from './Origin.js';
 import { snap } from './order.js';
 import { Part } from './Part.js';
 import { Rules } from './Rules.js';
-import { POSITION, RECORD } from './Slides.js';
+import { PLAIN, POSITION, READS_ALWAYS, READS_AT_ONCE, RECORD } from './Slides.js';
 import { dotAt } from './View.js';
 
 /** Something among an actor's parts that is not a drawable: a UsePoint, a nested actor, a group or a batch. */
@@ -61,7 +61,9 @@ export class Actor {
   sort: SpriteSort | null = null;
   /** In 'render-order' mode. */
   translucent = false;
+  /** It has `Inner` items; and among them or around its parts, some that do not report to it. */
   hasInner = false;
+  hasNested = false;
   /** Drawables and lights that it leaves where they are. */
   loose: Node[] = [];
   rootNode: Node | null = null;
@@ -90,6 +92,10 @@ export class Actor {
     return (this.host ?? this.outer)?.unit ?? this;
   }
 
+  get isHeld(): boolean {
+    return this.context.poses.held[this.node.slot] >= 0;
+  }
+
   /** Works out its sort key, brings its parts' rows up to date, and puts its items in order. */
   update(outerLayer: number, outerZ: number): void {
     this.invalidate();
@@ -108,21 +114,23 @@ export class Actor {
   /** Something of it has changed, other than its position. */
   invalidate(): void {
     const { node } = this;
-    this.dirty = true;
-    if (node.held < 0) return;
+    const { poses } = this.context;
+    this.dirty = poses.stirred = true;
+    if (!this.isHeld) return;
     this.catchUp();
     node.mirror.carry(node);
     for (let i = 0; i < this.parts.length; i++) this.parts[i].node.pending |= MOVED;
-    node.held = -1;
-    node.plain = false;
+    poses.held[node.slot] = -1;
+    poses.motion[node.slot] = 0;
   }
 
   /** Brings its origin and sort value up to where it has slid. */
   catchUp(): this {
     const { node, origin } = this;
-    if (node.held < 0 || !node.readsAtOnce) return this;
+    const { held, motion } = this.context.poses;
+    if (!(motion[node.slot] & READS_AT_ONCE)) return this;
     const { records } = this.context.slides;
-    const at = node.held * RECORD + POSITION;
+    const at = held[node.slot] * RECORD + POSITION;
     origin.x = records[at] + origin.dx;
     origin.y = records[at + 1] + origin.dy;
     origin.z = records[at + 2] + origin.dz;
@@ -134,17 +142,15 @@ export class Actor {
     const { node, origin, parts, settings, context } = this;
     if (this.rules !== context.rules || settings.footprint || context.view.perspective) return;
     let plain = this.simple && this.host === null && this.guests === null;
-    for (let i = 0; i < parts.length; i++) plain &&= !(parts[i].node.traits & CASTS_SHADOW);
+    for (let i = 0; i < parts.length; i++) plain &&= !(parts[i].native || parts[i].node.traits & CASTS_SHADOW);
     const { world } = node.mirror;
     origin.dx = origin.x - world[node.slot * 16 + 12];
     origin.dy = origin.y - world[node.slot * 16 + 13];
     origin.dz = origin.z - world[node.slot * 16 + 14];
-    node.plain = plain;
-    node.readsAlways = settings.updateMode === 'every-frame';
-    node.readsAtOnce =
-      node.readsAlways ||
-      (settings.updateMode === 'when-moved' && !settings.movementThreshold && !settings.whenMovedTickInterval);
-    context.slides.hold(this);
+    const { updateMode } = settings;
+    const isPrompt = updateMode === 'when-moved' && !settings.movementThreshold && !settings.whenMovedTickInterval;
+    const reads = updateMode === 'every-frame' ? READS_ALWAYS | READS_AT_ONCE : isPrompt ? READS_AT_ONCE : 0;
+    context.slides.hold(this, reads | (plain ? PLAIN : 0));
   }
 
   private updateKey(): void {
@@ -176,7 +182,7 @@ export class Actor {
 
     // Nothing tells it when an origin outside it moves.
     const hasOuterOrigin = this.originNode !== null && this.originNode.owner !== this;
-    let restless = this.hasInner || this.origin.waiting || hasOuterOrigin || !!this.sort?._exposed;
+    let restless = this.hasNested || this.origin.waiting || hasOuterOrigin || !!this.sort?._exposed;
     let lowest = Infinity;
     let hasModel = false;
     for (let i = 0; i < parts.length; i++) {

@@ -11,7 +11,7 @@ import { CASTS_SHADOW, type Node } from './Node.js';
 import { KeySort, snap } from './order.js';
 import type { Part } from './Part.js';
 import { Rows } from './Rows.js';
-import { KEY, RECORD } from './Slides.js';
+import { KEY, PLAIN, RECORD } from './Slides.js';
 import { Stage } from './Stage.js';
 import { dotAt } from './View.js';
 
@@ -44,7 +44,8 @@ export class Collector {
   readonly large = new FrameList<Part>();
   /** The least and the most floor, then layer, then z. */
   readonly extremes = new Float64Array(6);
-  private keepsAll = false;
+  /** Parts out of view are staged too. */
+  keepsAll = false;
   private readonly cutter: WallCutter;
   private readonly wallAt: (Actor | null)[] = [];
   private wallCount = 0;
@@ -68,6 +69,7 @@ export class Collector {
     for (let i = 0; i < 6; i++) extremes[i] = i & 1 ? -Infinity : Infinity;
     this.keepsAll = table.slots.used <= RANK_LIMIT;
     this.fitRows(depthBudget);
+    this.retouch();
 
     this.list(root, 0, 0, false);
 
@@ -78,6 +80,16 @@ export class Collector {
     this.special.trim();
     this.large.trim();
     this.groups.length = Math.min(this.groups.length, this.groupCount);
+  }
+
+  private retouch(): void {
+    const { retouched } = this.context;
+    const parts = retouched.trim();
+    // A part that needs another look in the next sort puts itself back, in a place that has been passed.
+    const { length } = parts;
+    retouched.length = 0;
+    for (let i = 0; i < length; i++) parts[i].retouch();
+    retouched.trim();
   }
 
   private fitRows(depthBudget: number): void {
@@ -119,7 +131,6 @@ export class Collector {
 
   private folder(node: Node, layer: number, zIndex: number, inTreeOrder: boolean): void {
     const { stage, context } = this;
-    const { slides } = context;
     const { children, object } = node;
     if (object.isSortGroup || object.isSpriteBatch) {
       const values = (object as SortGroup)._values;
@@ -130,15 +141,10 @@ export class Collector {
     if (object.isLight) this.loose.push(node);
 
     for (let i = 0; i < children.length; i++) {
+      i = this.plainActors(node, i, layer, zIndex, inTreeOrder);
+      if (i === children.length) break;
       const child = children[i];
       const start = stage.count;
-      if (child.plain && slides.follow(child, layer, zIndex)) {
-        const { next } = slides;
-        for (let slot = slides.first[child.held]; slot >= 0; slot = next[slot]) this.show(slot, true);
-        this.actorCount++;
-        if (stage.count > start && !inTreeOrder) this.close(start, child);
-        continue;
-      }
       const { actor } = child;
       if (actor !== null) {
         if (actor.host !== null) continue;
@@ -155,8 +161,30 @@ export class Collector {
     }
   }
 
+  /** Stages a folder's plain actors, from flat arrays alone. Returns the place of the first child that is not one. */
+  private plainActors(folder: Node, from: number, layer: number, zIndex: number, inTreeOrder: boolean): number {
+    const { stage } = this;
+    const { slides, poses } = this.context;
+    const { first, next, records } = slides;
+    const { held, motion } = poses;
+    const slots = folder.childSlots as Int32Array;
+    const { length } = folder.children;
+    let i = from;
+    for (; i < length && motion[slots[i]] & PLAIN && slides.follow(slots[i], layer, zIndex); i++) {
+      const record = held[slots[i]];
+      const start = stage.count;
+      for (let slot = first[record]; slot >= 0; slot = next[slot]) this.show(slot, true);
+      if (stage.count === start || inTreeOrder) continue;
+      const entry = stage.close(start);
+      stage.keys[entry] = records[record * RECORD + KEY];
+    }
+    this.actorCount += i - from;
+    return i;
+  }
+
   /** Makes an entry of what an actor has staged from `start` on. */
-  private close(start: number, { held, actor }: Node): number {
+  private close(start: number, { slot, actor }: Node): number {
+    const held = this.context.poses.held[slot];
     const entry = this.stage.close(start);
     this.stage.keys[entry] = held >= 0 ? this.context.slides.records[held * RECORD + KEY] : (actor as Actor).key;
     return entry;
@@ -164,7 +192,10 @@ export class Collector {
 
   private block(node: Node, layer: number, zIndex: number): void {
     const { rules, frozen } = this.context;
-    const { order, sortOffset } = (node.object as SortGroup)._values;
+    const { _values, _exposed } = node.object as SortGroup;
+    const { order, sortOffset } = _values;
+    // Its offset may change in place.
+    if (_exposed) node.mirror.stirred = true;
     if (!frozen || Number.isNaN(node.key)) {
       const value = dotAt(rules.sortAxis, node.mirror.world, node.slot * 16 + 12);
       node.key = snap((sortOffset ? value + rules.sortAxis.dot(sortOffset as Vector3) : value) * rules.keyScale);
@@ -175,13 +206,12 @@ export class Collector {
   private actor(actor: Actor, layer: number, zIndex: number): void {
     const { node } = actor;
     const { slides, epoch } = this.context;
-    const isCurrent =
-      node.held >= 0
-        ? slides.follow(node, layer, zIndex)
-        : !(actor.dirty || actor.restless || actor.settings.updateMode === 'every-frame') &&
-          actor.epoch === epoch &&
-          actor.outerLayer === layer &&
-          actor.outerZ === zIndex;
+    const isCurrent = actor.isHeld
+      ? slides.follow(node.slot, layer, zIndex)
+      : !(actor.dirty || actor.restless || actor.settings.updateMode === 'every-frame') &&
+        actor.epoch === epoch &&
+        actor.outerLayer === layer &&
+        actor.outerZ === zIndex;
     if (!isCurrent) actor.update(layer, zIndex);
     const { items } = actor;
     if (items.length > 0) this.actorCount++;

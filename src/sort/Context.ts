@@ -1,12 +1,15 @@
 import type { Object3D, Vector3 } from 'three';
+import { FrameList } from '../data/growth.js';
 import { type Problem, type ProblemCode, report } from '../debug/problems.js';
 import type { ActorSettings } from '../objects/actorOptions.js';
 import type { Silhouette } from '../objects/optionTypes.js';
 import type { Actor } from './Actor.js';
 import type { Batch } from './Batch.js';
 import type { Node } from './Node.js';
+import type { Part } from './Part.js';
 import { PartTable } from './PartTable.js';
 import { PictureSet } from './PictureSet.js';
+import type { Poses } from './Poses.js';
 import { type RuleOptions, Rules } from './Rules.js';
 import { Slides } from './Slides.js';
 import { View } from './View.js';
@@ -43,8 +46,12 @@ export class Context {
   /** The actors that name a host. */
   readonly guests = new Set<Actor>();
   readonly batches: Batch[] = [];
+  /** SpriteMeshes whose look has changed, or may change without a word. */
+  readonly retouched = new FrameList<Part>();
   /** While `validate()` runs, where the problems go. */
   problems: Problem[] | null = null;
+
+  constructor(readonly poses: Poses) {}
 
   complain(code: ProblemCode, about: Node | Object3D): void {
     const object = 'mirror' in about ? about.object : about;

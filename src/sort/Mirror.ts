@@ -1,95 +1,75 @@
-import { type LOD, Matrix4, Object3D } from 'three';
-import { FrameList, grown, Slots } from '../data/growth.js';
+import { type LOD, Object3D } from 'three';
+import { FrameList, grown } from '../data/growth.js';
 import { LIMITS } from '../limits.js';
 import type { Flagged } from '../objects/family.js';
 import type { SpriteSorterCore } from '../objects/SpriteSorter.js';
-import { isWatched } from '../objects/watchedObject.js';
-import { CARRIED, CASTS_SHADOW, HAS_CALLBACK, MOVED, Node, RECEIVES_SHADOW, TURNED } from './Node.js';
+import { ANYTHING, isWatched, POSITION } from '../objects/watchedObject.js';
+import { CARRIED, MOVED, Node, TURNED } from './Node.js';
+import { LOCAL, Poses, UNTOUCHED } from './Poses.js';
+import { Shifts } from './Shifts.js';
+import { SLID } from './Slides.js';
 
-/** Numbers that are kept of a local transform: position, scale, quaternion. */
-const LOCAL = 10;
-
-/**
- * Stored in `matrixWorldNeedsUpdate`. Being truthy, it makes `getWorldPosition()` recompute the matrix without the
- * offset. three.js only ever stores booleans there, so it also shows that nobody else has touched the matrices.
- */
-const UNTOUCHED = 1 as unknown as boolean;
+/** A polled object's summary: these bits, under its number of children. */
+const VISIBLE = 1;
+const LAZY = 2;
+/** Its node has more to compare. */
+const DETAILED = 4;
+const CHILDREN_SHIFT = 3;
 
 const base = Object3D.prototype;
-const scratch = new Matrix4();
 
 type Linked = Flagged & { _node?: Node | null };
 
-function hasSameChildren({ seen, compared, childCount }: Node, children: Object3D[]): boolean {
-  if (children.length !== childCount) return false;
-  for (let i = 0; i < compared; i++) if (children[i] !== seen[i]) return false;
-  return true;
-}
-
 /**
- * A flat copy of the tree below a sorter. One loop over it stands in for `updateMatrixWorld`, and finds what has
- * changed by looking: three.js has no event for a move, nor React Three Fiber for a new order of children. The
- * library's own objects report their changes, and stay out of that loop.
+ * A flat copy of the tree below a sorter. One loop over it stands in for `updateMatrixWorld`. It *polls* the user's
+ * objects, since three.js has no event for a move, nor React Three Fiber for a new order of children. The library's own
+ * objects are *quiet*: they report their changes, and stay out of that loop.
  */
-export class Mirror {
+export class Mirror extends Poses {
   readonly root: Node;
-  /** World matrices by slot, with no offset. */
-  world = new Float64Array(16);
   /** Rises whenever the lazy world matrices go out of date. */
   stamp = 1;
   /** Whether world matrices show their offsets now. */
   sorted = false;
+  readonly shifts = new Shifts();
   readonly lods = new Set<LOD>();
-  private local = new Float64Array(LOCAL);
-  private slots = new Slots();
   /** Quiet nodes that have reported since the last pass. */
   readonly touched = new FrameList<Node>();
-  /** The nodes that are not quiet. Parents come before their children. */
-  private readonly polled: Node[] = [];
   /** Quiet nodes with several children, whose array someone may have kept and reordered. */
   private readonly families: Node[] = [];
   private readonly byObject = new WeakMap<Object3D, Node>();
-  /** The user's objects whose world matrix holds an offset, and its translation before and after. */
-  private readonly shifted = new FrameList<Object3D>();
-  private shifts = new Float64Array(6);
+  /** The polled nodes, parents first, with their objects and slots. One that has left has slot -1. */
+  private readonly polled: (Node | null)[] = [];
+  private readonly objects: (Object3D | null)[] = [];
+  private polledSlots = new Int32Array(0);
+  private leftCount = 0;
+  /** By slot: the summary, and the change of the world matrix in this pass. */
+  private summaries = new Int32Array(0);
+  private changes = new Uint8Array(0);
 
   constructor(sorter: Object3D) {
+    super();
     this.root = new Node(this, sorter, null);
-    this.root.slot = this.slots.take();
+    this.place(this.root);
   }
 
   /** Brings every world matrix below the root up to date, with no offset. The root's own must be. */
   update(): void {
-    const { root, polled, touched, families } = this;
+    const { root, polled, touched } = this;
     this.unshift();
     if (this.slots.end > 4096 && this.slots.used * 4 < this.slots.end) this.compact();
-    root.change = this.store(root, root.object.matrixWorld);
+    if (this.leftCount * 4 > polled.length) this.closeGaps();
+    const change = this.store(0, root.object.matrixWorld);
+    this.changes[0] = change;
     this.checkChildren(root, root.object.children);
-    if (root.change > 0) this.visitQuietChildren(root);
-
-    let kept = 0;
-    for (let i = 0; i < families.length; i++) {
-      const node = families[i];
-      if (node.slot < 0) continue;
-      if (kept !== i) families[kept] = node;
-      kept++;
-      if (!hasSameChildren(node, node.array)) node.touch();
-    }
-    if (kept < families.length) families.length = kept;
+    if (change > 0) this.report(root, change);
+    this.checkFamilies();
 
     // New nodes are appended to one list or the other as the loops go, and so are reached in this same pass.
-    kept = 0;
     for (let i = 0, j = 0; i < polled.length || j < touched.length; ) {
-      for (; i < polled.length; i++) {
-        const node = polled[i];
-        if (node.slot < 0) continue;
-        if (kept !== i) polled[kept] = node;
-        kept++;
-        this.visit(node, (node.parent as Node).change);
-      }
+      for (i = this.skim(i); i < polled.length; i = this.skim(i + 1)) this.visit(polled[i] as Node);
       for (; j < touched.length; j++) this.visitTouched(touched.items[j]);
     }
-    if (kept < polled.length) polled.length = kept;
     touched.trim().fill(root);
     touched.length = 0;
   }
@@ -99,35 +79,14 @@ export class Mirror {
     for (let i = 0; i < children.length; i++) {
       const child = children[i];
       if (child.idle || child.slot < 0) continue;
-      if (child.quiet) this.translate(child, child.parent as Node);
+      if (child.quiet) this.translate(child.slot);
       this.carry(child);
     }
   }
 
-  /** Adds a node's offset to the user's object. */
-  shift(node: Node): void {
-    if (node.lazy && node.object.matrixWorldAutoUpdate) return;
-    const { elements } = node.object.matrixWorld;
-    const at = this.shifted.length * 6;
-    this.shifted.push(node.object);
-    this.shifts = grown(this.shifts, at + 6);
-    for (let i = 0; i < 3; i++) this.shifts[at + i] = elements[12 + i];
-    node.owner?.addOffset(node, elements);
-    for (let i = 0; i < 3; i++) this.shifts[at + 3 + i] = elements[12 + i];
-  }
-
-  /** Takes the offsets out of the world matrices, except those that someone has rewritten since. */
+  /** Takes the offsets out of the world matrices. */
   unshift(): void {
-    const { shifts, shifted } = this;
-    const objects = shifted.trim();
-    for (let i = 0; i < objects.length; i++) {
-      const { elements } = objects[i].matrixWorld;
-      const at = i * 6;
-      if (elements[12] !== shifts[at + 3] || elements[13] !== shifts[at + 4] || elements[14] !== shifts[at + 5])
-        continue;
-      for (let axis = 0; axis < 3; axis++) elements[12 + axis] = shifts[at + axis];
-    }
-    shifted.length = 0;
+    this.shifts.clear();
     this.sorted = false;
     this.stamp++;
   }
@@ -142,53 +101,125 @@ export class Mirror {
     for (const node of this.root.children) this.drop(node);
   }
 
-  /** `inherited` is the parent's change. */
-  private visit(node: Node, inherited: number): void {
-    const { object } = node;
-    const parent = node.parent as Node;
+  protected override place(node: Node): void {
+    super.place(node);
+    this.summaries = grown(this.summaries, this.slots.end);
+    this.changes = grown(this.changes, this.slots.end);
+  }
+
+  /**
+   * Handles the polled objects that have at most moved, and returns the place of the first that needs a visit. Waiting
+   * for memory is the cost here, so the loop keeps to flat arrays and lets the processor run ahead.
+   */
+  private skim(from: number): number {
+    const { objects, polledSlots, summaries, changes, parents, local, world, held, motion } = this;
+    for (let i = from; i < objects.length; i++) {
+      const slot = polledSlots[i];
+      if (slot < 0) continue;
+      const object = objects[i] as Object3D;
+      const { scale, quaternion } = object;
+      const at = slot * LOCAL;
+      const summary = summaries[slot];
+      const inherited = changes[parents[slot]];
+      const onlySlides =
+        inherited < TURNED &&
+        object.children.length === summary >> CHILDREN_SHIFT &&
+        (object.visible === false) === ((summary & VISIBLE) === 0) &&
+        object.matrixWorldNeedsUpdate === UNTOUCHED &&
+        object.matrixAutoUpdate === true &&
+        object.matrixWorldAutoUpdate === true &&
+        object.pivot === null &&
+        scale.x === local[at + 3] &&
+        scale.y === local[at + 4] &&
+        scale.z === local[at + 5] &&
+        quaternion.w === local[at + 9] &&
+        (local[at + 9] === 1 ||
+          (quaternion.x === local[at + 6] && quaternion.y === local[at + 7] && quaternion.z === local[at + 8]));
+      if (!onlySlides || (summary & DETAILED && (this.polled[i] as Node).differs())) return i;
+
+      const change = this.readPosition(slot, object) ? MOVED : inherited && CARRIED;
+      changes[slot] = change;
+      if (change === 0) continue;
+      this.translate(slot);
+      if (!(summary & LAZY)) {
+        const { elements } = object.matrixWorld;
+        elements[12] = world[slot * 16 + 12];
+        elements[13] = world[slot * 16 + 13];
+        elements[14] = world[slot * 16 + 14];
+      }
+      this.stirred = true;
+      if (held[slot] >= 0) motion[slot] |= SLID;
+      else this.report(this.polled[i] as Node, change);
+      // The report has reached quiet nodes, which may have found new children and outgrown the arrays.
+      if (changes !== this.changes || local !== this.local || polledSlots !== this.polledSlots) return this.skim(i + 1);
+    }
+    return objects.length;
+  }
+
+  /** Looks at all of a node. */
+  private visit(node: Node): void {
+    const { object, touched } = node;
+    // Looking at an object must not count as a change to it.
+    node.touched = ANYTHING;
     this.checkChildren(node, object.children);
-    let change = this.transform(node, parent, inherited);
-    const shown = parent.shown && object.visible !== false;
+    let change = this.compose(node);
+    const shown = (node.parent as Node).shown && object.visible !== false;
     if (shown !== node.shown) {
       node.shown = shown;
       change = TURNED;
     }
-    node.change = change;
-    if (node.drawable && this.hasNewTraits(node)) change = TURNED;
-    if (change === 0) return;
-    if (change < TURNED && node.held >= 0) node.slid = true;
-    else this.report(node, change);
+    this.changes[node.slot] = change;
+    this.summarise(node);
+    if (node.quiet) node.touched = touched;
+    if (change > 0) this.report(node, change);
+    if (node.hasNewLook()) node.takeLook();
   }
 
+  private summarise({ slot, object, childCount, compared, lazy, hasLook }: Node): void {
+    const bits = (object.visible === false ? 0 : VISIBLE) | (lazy ? LAZY : 0) | (compared || hasLook ? DETAILED : 0);
+    this.summaries[slot] = (childCount << CHILDREN_SHIFT) | bits;
+  }
+
+  /** Passes the change of a node's world matrix on to its actor and its quiet children. */
   private report(node: Node, change: number): void {
-    const { owner } = node;
+    const { owner, children } = node;
+    this.stirred = true;
+    if (change < TURNED && this.held[node.slot] >= 0) {
+      this.motion[node.slot] |= SLID;
+      return;
+    }
     node.pending |= change;
-    if (change === CARRIED && owner !== null && owner.node.held >= 0) return;
+    if (change === CARRIED && owner?.isHeld) return;
     owner?.invalidate();
-    if (node.change > 0) this.visitQuietChildren(node);
-  }
-
-  private visitQuietChildren({ children, change }: Node): void {
     for (let i = 0; i < children.length; i++) {
       const child = children[i];
       if (!child.quiet) continue;
-      // Looking at an object must not count as a change to it.
-      const { touched } = child;
-      child.touched = true;
-      this.visit(child, change);
-      child.touched = touched || !child.quiet;
+      if (change >= TURNED || !this.isTrusted(child.slot)) this.visit(child);
+      else {
+        this.translate(child.slot);
+        this.report(child, CARRIED);
+      }
     }
   }
 
   private visitTouched(node: Node): void {
-    const { object } = node;
-    const parent = node.parent as Node;
-    if (node.slot >= 0 && object.parent !== parent.object) this.matchChildren(parent, parent.object.children);
-    if (node.slot < 0 || !node.quiet) return;
-    const reports = object.matrixAutoUpdate && object.matrixWorldAutoUpdate && !object.pivot;
-    if (reports && object.layers === node.layers) this.visit(node, 0);
-    else this.poll(node);
-    node.touched = !node.quiet;
+    const { object, slot, touched } = node;
+    if (!node.quiet) return;
+    if (touched < ANYTHING && this.isTrusted(slot)) {
+      if (touched !== POSITION) this.checkChildren(node, object.children);
+      if (touched & POSITION && this.readPosition(slot, object)) {
+        this.translate(slot);
+        this.report(node, MOVED);
+      }
+    } else {
+      const parent = node.parent as Node;
+      if (object.parent !== parent.object) this.matchChildren(parent, parent.object.children);
+      if (!node.quiet) return;
+      const reports = object.matrixAutoUpdate && object.matrixWorldAutoUpdate && !object.pivot;
+      if (reports && object.layers === node.layers) this.visit(node);
+      else this.poll(node);
+    }
+    if (node.quiet) node.touched = 0;
   }
 
   /** Has a node looked at in every pass from now on, after its ancestors. */
@@ -197,125 +228,32 @@ export class Mirror {
     if (parent.quiet) this.poll(parent);
     node.owner?.invalidate();
     node.quiet = false;
-    node.touched = true;
+    node.touched = ANYTHING;
     parent.compared = parent.seen.length;
-    this.local[node.slot * LOCAL + 3] = NaN;
-    this.polled.push(node);
+    this.summaries[parent.slot] |= DETAILED;
+    this.distrust(node.slot);
+    node.pollIndex = this.polled.push(node) - 1;
+    this.objects.push(node.object);
+    this.polledSlots = grown(this.polledSlots, this.polled.length);
+    this.polledSlots[node.pollIndex] = node.slot;
+  }
+
+  private checkFamilies(): void {
+    const { families } = this;
+    let kept = 0;
+    for (let i = 0; i < families.length; i++) {
+      const node = families[i];
+      if (node.slot < 0) continue;
+      if (kept !== i) families[kept] = node;
+      kept++;
+      if (!node.hasChildren(node.array)) node.touch(ANYTHING);
+    }
+    if (kept < families.length) families.length = kept;
   }
 
   private checkChildren(node: Node, children: Object3D[]): void {
-    if (!hasSameChildren(node, children)) this.matchChildren(node, children);
+    if (!node.hasChildren(children)) this.matchChildren(node, children);
     if (node.listed) node.array = children;
-  }
-
-  private transform(node: Node, parent: Node, inherited: number): number {
-    const { object, position, scale, quaternion } = node;
-    const { local } = this;
-    const at = node.slot * LOCAL;
-    const onlySlides =
-      inherited < TURNED &&
-      object.matrixWorldNeedsUpdate === UNTOUCHED &&
-      object.matrixAutoUpdate === true &&
-      object.matrixWorldAutoUpdate === true &&
-      object.pivot === null &&
-      scale.x === local[at + 3] &&
-      scale.y === local[at + 4] &&
-      scale.z === local[at + 5] &&
-      quaternion.w === local[at + 9] &&
-      (local[at + 9] === 1 ||
-        (quaternion.x === local[at + 6] && quaternion.y === local[at + 7] && quaternion.z === local[at + 8]));
-    if (!onlySlides) return this.transformFully(node, parent);
-
-    const { x, y, z } = position;
-    const moved = x !== local[at] || y !== local[at + 1] || z !== local[at + 2];
-    if (moved) {
-      const { elements } = object.matrix;
-      elements[12] = local[at] = x;
-      elements[13] = local[at + 1] = y;
-      elements[14] = local[at + 2] = z;
-    } else if (inherited === 0) return 0;
-
-    this.translate(node, parent);
-    if (!node.lazy) {
-      const { world } = this;
-      const { elements } = object.matrixWorld;
-      elements[12] = world[node.slot * 16 + 12];
-      elements[13] = world[node.slot * 16 + 13];
-      elements[14] = world[node.slot * 16 + 14];
-    }
-    return moved ? MOVED : CARRIED;
-  }
-
-  private translate(node: Node, parent: Node): void {
-    const { local, world } = this;
-    const x = local[node.slot * LOCAL];
-    const y = local[node.slot * LOCAL + 1];
-    const z = local[node.slot * LOCAL + 2];
-    const from = parent.slot * 16;
-    const to = node.slot * 16;
-    world[to + 12] = world[from] * x + world[from + 4] * y + world[from + 8] * z + world[from + 12];
-    world[to + 13] = world[from + 1] * x + world[from + 5] * y + world[from + 9] * z + world[from + 13];
-    world[to + 14] = world[from + 2] * x + world[from + 6] * y + world[from + 10] * z + world[from + 14];
-  }
-
-  private transformFully(node: Node, parent: Node): number {
-    const { object, position, scale, quaternion } = node;
-    const { local } = this;
-    const at = node.slot * LOCAL;
-    if (node.custom) object.updateMatrixWorld(true);
-    else if (object.matrixAutoUpdate) object.updateMatrix();
-    object.matrixWorldNeedsUpdate = UNTOUCHED;
-
-    const isOwn = node.custom || !object.matrixWorldAutoUpdate;
-    const isComposed = !isOwn && object.matrixAutoUpdate && !object.pivot;
-    local[at] = position.x;
-    local[at + 1] = position.y;
-    local[at + 2] = position.z;
-    // NaN equals nothing, so a matrix that is more than its position, scale and rotation comes back here.
-    local[at + 3] = isComposed ? scale.x : NaN;
-    local[at + 4] = scale.y;
-    local[at + 5] = scale.z;
-    local[at + 6] = quaternion.x;
-    local[at + 7] = quaternion.y;
-    local[at + 8] = quaternion.z;
-    local[at + 9] = quaternion.w;
-    if (isOwn) return this.store(node, object.matrixWorld);
-
-    const matrix = node.lazy ? scratch : object.matrixWorld;
-    matrix.multiplyMatrices(parent.writeWorld(scratch), object.matrix);
-    // A NaN position spreads through the whole product, and must not outlive the fault.
-    if (Number.isNaN(matrix.elements[0])) local[at + 3] = NaN;
-    return this.store(node, matrix);
-  }
-
-  /** Keeps a world matrix, and says how it differs from the last. */
-  private store(node: Node, { elements }: Matrix4): number {
-    const { world } = this;
-    const at = node.slot * 16;
-    let change = 0;
-    for (let i = 15; i >= 0; i--) {
-      if (world[at + i] === elements[i]) continue;
-      world[at + i] = elements[i];
-      change = i < 12 ? TURNED : MOVED;
-    }
-    return change;
-  }
-
-  private hasNewTraits(node: Node): boolean {
-    const { object } = node;
-    const { renderOrder } = object;
-    const { mask } = object.layers;
-    const hasCallback = object.onBeforeRender !== base.onBeforeRender || object.onAfterRender !== base.onAfterRender;
-    const traits =
-      (object.castShadow ? CASTS_SHADOW : 0) |
-      (object.receiveShadow ? RECEIVES_SHADOW : 0) |
-      (hasCallback ? HAS_CALLBACK : 0);
-    if (renderOrder === node.renderOrder && mask === node.layerMask && traits === node.traits) return false;
-    node.userOrder = node.ownRenderOrder();
-    node.renderOrder = renderOrder;
-    node.layerMask = mask;
-    node.traits = traits;
-    return true;
   }
 
   private matchChildren(parent: Node, objects: Object3D[]): void {
@@ -329,31 +267,36 @@ export class Mirror {
       const object = objects[index];
       // Most children keep their order, which saves the look-up.
       let node = seen[next] === object ? old[next] : this.byObject.get(object);
-      if (node?.parent === parent && !node.retired) next = node.index + 1;
-      else node = this.adopt(object, parent);
+      if (node?.parent === parent && !node.retired) {
+        next = node.index + 1;
+        if (old[node.index] === node) seen[node.index] = parent.object;
+      } else node = this.adopt(object, parent);
       node.index = index;
       children[index] = node;
       if (node.idle) continue;
       active++;
       anyPolled ||= !node.quiet;
     }
-    for (let i = 0; i < old.length; i++) if (children[old[i].index] !== old[i]) this.drop(old[i]);
+    // Those that stay have been crossed out of `seen`.
+    for (let i = 0; i < old.length; i++) if (seen[i] !== parent.object) this.drop(old[i]);
     parent.children = children;
     parent.seen = objects.slice(0, count);
     parent.childCount = objects.length;
     parent.compared = active > 1 || anyPolled ? count : 0;
+    if (parent.compared > 0) this.summaries[parent.slot] |= DETAILED;
     if (parent.quiet && active > 1 && !parent.listed) {
       parent.listed = true;
+      parent.array = objects;
       this.families.push(parent);
     }
     parent.reshape();
   }
 
   private adopt(object: Linked, parent: Node): Node {
-    const previous = '_node' in object ? object._node : this.byObject.get(object);
+    const isOurs = '_node' in object;
+    const previous = isOurs ? object._node : this.byObject.get(object);
     previous?.setRenderOrder();
     const node = new Node(this, object, parent);
-    const isOurs = '_node' in object;
     node.lazy = '_matrixWorld' in object;
     node.idle = !!object.isSpriteSort && object.children.length === 0;
     node.custom =
@@ -370,13 +313,6 @@ export class Mirror {
     if (node.quiet) this.touched.push(node);
     else this.poll(node);
     return node;
-  }
-
-  private place(node: Node): void {
-    node.slot = this.slots.take();
-    this.world = grown(this.world, this.slots.end * 16);
-    this.local = grown(this.local, this.slots.end * LOCAL);
-    this.local[node.slot * LOCAL + 3] = this.world[node.slot * 16] = NaN;
   }
 
   private drop(node: Node): void {
@@ -396,9 +332,28 @@ export class Mirror {
     node.actor?.release();
     node.batch?.release();
     if (!node.idle) this.slots.give(node.slot);
+    if (node.pollIndex >= 0) {
+      this.polled[node.pollIndex] = this.objects[node.pollIndex] = null;
+      this.polledSlots[node.pollIndex] = -1;
+      this.leftCount++;
+    }
     node.slot = -1;
     node.quiet = false;
-    node.touched = true;
+    node.touched = ANYTHING;
+  }
+
+  private closeGaps(): void {
+    const { polled, objects } = this;
+    let kept = 0;
+    for (const node of polled) {
+      if (!node) continue;
+      polled[kept] = node;
+      objects[kept] = node.object;
+      this.polledSlots[kept] = node.slot;
+      node.pollIndex = kept++;
+    }
+    polled.length = objects.length = kept;
+    this.leftCount = 0;
   }
 
   /** Gives back the memory of a crowd that has gone. The next pass fills the new rows. */
@@ -406,9 +361,14 @@ export class Mirror {
     const nodes = [this.root];
     for (const node of nodes) for (const child of node.children) if (!child.idle) nodes.push(child);
     for (const node of nodes) node.actor?.invalidate();
-    this.slots = new Slots();
-    this.world = new Float64Array(0);
-    this.local = new Float64Array(0);
-    for (const node of nodes) this.place(node);
+    this.forgetSlots();
+    this.summaries = new Int32Array(0);
+    this.changes = new Uint8Array(0);
+    this.polledSlots = new Int32Array(nodes.length);
+    for (const node of nodes) {
+      this.place(node);
+      node.reshaped = true;
+    }
+    this.closeGaps();
   }
 }

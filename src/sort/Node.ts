@@ -1,5 +1,6 @@
-import { type Layers, Matrix4, type Object3D, type Quaternion, type Vector3 } from 'three';
+import { type Layers, Matrix4, Object3D } from 'three';
 import type { Flagged } from '../objects/family.js';
+import { ANYTHING } from '../objects/watchedObject.js';
 import type { Actor } from './Actor.js';
 import type { Batch } from './Batch.js';
 import type { Mirror } from './Mirror.js';
@@ -12,29 +13,37 @@ export const TURNED = 4;
 
 /** Bits in `traits`. */
 export const CASTS_SHADOW = 1;
-export const RECEIVES_SHADOW = 2;
-export const HAS_CALLBACK = 4;
+const RECEIVES_SHADOW = 2;
+const HAS_CALLBACK = 4;
 
 const NONE: never[] = [];
 const parentWorld = new Matrix4();
 
+const { onBeforeRender, onAfterRender } = Object3D.prototype;
+
+const traitsOf = (object: Object3D): number =>
+  (object.castShadow ? CASTS_SHADOW : 0) |
+  (object.receiveShadow ? RECEIVES_SHADOW : 0) |
+  (object.onBeforeRender !== onBeforeRender || object.onAfterRender !== onAfterRender ? HAS_CALLBACK : 0);
+
 /** The sorter's record of one object below it. */
 export class Node {
-  // The fields that every frame reads come first, to share a cache line.
-  readonly position: Vector3;
-  readonly quaternion: Quaternion;
-  readonly scale: Vector3;
+  // What a change to a long list of children reads of each comes first, to share a cache line.
   /** The row in the mirror's arrays; -1 once the object has left. */
   slot = 0;
-  /** For an actor that `Slides` holds, the slot of its record; else -1. */
-  held = -1;
-  /** It has moved since its last slide. */
-  slid = false;
-  /** A held actor that is nothing but instanced parts, and neither a host nor a guest. */
-  plain = false;
-  /** A held actor's origin is read on any move, and perhaps without one. */
-  readsAtOnce = false;
-  readsAlways = false;
+  /** The place among the parent's children. */
+  index = 0;
+  /** Something at or below it was added, removed or reconfigured. */
+  reshaped = true;
+  retired = false;
+  /** It is, or has somewhere below it, a SpriteSort, SortGroup or SpriteBatch. */
+  marked = false;
+  /** It and all below it report their changes, and are looked at only then. */
+  quiet = false;
+  /** What it has reported. While that is not 0 it waits for its turn, or is polled anyway. */
+  touched = ANYTHING;
+  /** A childless SpriteSort, which no pass looks at. */
+  idle = false;
   /** The object's children as they were when last matched with `children` here. */
   seen: Object3D[] = NONE;
   /** How many of them to compare in each pass. A lone child that reports its own removal needs none. */
@@ -42,8 +51,6 @@ export class Node {
   childCount = 0;
   /** It is in the mirror's list of families. */
   listed = false;
-  /** The change of the world matrix in the last pass. */
-  change = TURNED;
   /** Visible, and so are all its ancestors. */
   shown = true;
   /** Its class fills `matrixWorld` in on demand. */
@@ -51,18 +58,18 @@ export class Node {
   /** Has an `updateMatrixWorld` of its own, as cameras and skinned meshes do. */
   custom = false;
   readonly drawable: boolean;
-  /** It and all below it report their changes, and are looked at only then. */
-  quiet = false;
-  /** It needs no report: it waits for its turn, or is looked at anyway. */
-  touched = true;
-  /** A childless SpriteSort, which no pass looks at. */
-  idle = false;
+  /** More than its transform counts: it is a drawable, or has a place among them. */
+  readonly hasLook: boolean;
+  /** The place in the mirror's list of polled nodes. */
+  pollIndex = -1;
   /** The object's `children` and `layers`, kept to be checked while it is quiet. */
   array: Object3D[] = NONE;
   readonly layers: Layers;
-  /** The place among the parent's children. */
-  index = 0;
   children: Node[] = NONE;
+  /** A folder's children's slots. */
+  childSlots: Int32Array | null = null;
+  /** A folder that lies in an actor. */
+  enclosed = false;
   /** The change since its part last looked. */
   pending = TURNED;
   /** The actor to tell of changes. */
@@ -72,11 +79,6 @@ export class Node {
   /** `renderOrder` as last seen, and as the user set it. They differ in 'render-order' mode. */
   renderOrder = 0;
   userOrder = 0;
-  /** Something at or below it was added, removed or reconfigured. */
-  reshaped = true;
-  retired = false;
-  /** It is, or has somewhere below it, a SpriteSort, SortGroup or SpriteBatch. */
-  marked = false;
   readonly depth: number;
   actor: Actor | null = null;
   part: Part | null = null;
@@ -90,26 +92,52 @@ export class Node {
     readonly object: Flagged,
     readonly parent: Node | null,
   ) {
-    this.position = object.position;
-    this.quaternion = object.quaternion;
-    this.scale = object.scale;
     this.layers = object.layers;
     this.depth = parent ? parent.depth + 1 : 0;
     this.drawable = !object.isSpriteBatch && !!(object.isMesh || object.isSprite || object.isLine || object.isPoints);
+    this.hasLook = this.drawable || !!object.isUsePoint;
     this.renderOrder = this.userOrder = object.renderOrder;
   }
 
-  /** Its look has changed. */
+  hasChildren(children: Object3D[]): boolean {
+    const { seen, compared } = this;
+    if (children.length !== this.childCount) return false;
+    for (let i = 0; i < compared; i++) if (children[i] !== seen[i]) return false;
+    return true;
+  }
+
+  hasNewLook(): boolean {
+    if (!this.hasLook) return false;
+    const { object } = this;
+    if (object.renderOrder !== this.renderOrder || object.layers.mask !== this.layerMask) return true;
+    return traitsOf(object) !== this.traits || this.part?.userLook?.differs() === true;
+  }
+
+  /** Whether a polled object has changed in more than its transform. */
+  differs(): boolean {
+    return !this.hasChildren(this.object.children) || this.hasNewLook();
+  }
+
+  takeLook(): void {
+    const { object } = this;
+    this.userOrder = this.ownRenderOrder();
+    this.renderOrder = object.renderOrder;
+    this.layerMask = object.layers.mask;
+    this.traits = traitsOf(object);
+    this.restyle();
+  }
+
+  /** Has its part and its actor updated in full. */
   restyle(): void {
+    this.mirror.stirred = true;
     this.pending = TURNED;
     this.owner?.invalidate();
   }
 
   /** Something of a quiet node may have changed. */
-  touch(): void {
-    if (this.touched) return;
-    this.touched = true;
-    this.mirror.touched.push(this);
+  touch(what: number): void {
+    if (this.touched === 0) this.mirror.touched.push(this);
+    this.touched |= what;
   }
 
   reshape(): void {
@@ -125,13 +153,14 @@ export class Node {
   /** Has the next pass compare its children in full. */
   rematch(): void {
     this.childCount = -1;
-    this.touch();
+    if (this.slot >= 0) this.mirror.distrust(this.slot);
+    this.touch(ANYTHING);
   }
 
   /** Makes its row of world matrices right. The quiet nodes of a held actor lag behind it until then. */
   locate(): void {
-    const top = this.owner?.node;
-    if (top && top !== this && top.held >= 0) this.mirror.carry(top);
+    const { owner } = this;
+    if (owner?.isHeld && owner.node !== this) this.mirror.carry(owner.node);
   }
 
   ownRenderOrder(): number {

@@ -24,6 +24,8 @@ export class Origin {
   due = true;
   /** It may have moved, and waits for its interval to pass. */
   waiting = false;
+  /** It uses bounds that are worth measuring again. */
+  provisional = false;
   /** For an actor with no SpriteSort to keep them on. */
   ownBounds: Bounds | null = null;
   /** The actor's world matrix at the last reading; kept only for footprints. */
@@ -35,7 +37,9 @@ export class Origin {
     const { settings } = actor;
     const { updateMode, whenMovedTickInterval } = settings;
     const explicit = settings.originMode === 'auto' || settings.originMode === 'explicit' ? actor.originNode : null;
-    const bounds = explicit || settings.originMode === 'actor' ? null : this.findBounds(actor);
+    const usesBounds = !explicit && settings.originMode !== 'actor';
+    const bounds = usesBounds ? this.findBounds(actor) : null;
+    this.provisional = usesBounds && !bounds?.final;
     let checks = updateMode === 'when-moved';
     if (checks && whenMovedTickInterval > 0) {
       if (Number.isNaN(context.time)) context.time = performance.now() / 1000;

@@ -8,6 +8,7 @@ import * as L from './layout.js';
 import { localBox } from './localBox.js';
 import { type Node, TURNED } from './Node.js';
 import { box } from './PartTable.js';
+import { UserLook } from './UserLook.js';
 import { dotAt } from './View.js';
 
 const sprite = new Sprite();
@@ -41,7 +42,10 @@ export class Part {
   ranked = false;
   /** Removes the draw stage's shadow hooks. */
   unguard: (() => void) | null = null;
+  /** For a user's own mesh or sprite, what it looked like when it was measured. */
+  userLook: UserLook | null = null;
   private picture: Picture | null = null;
+  private awaitsRetouch = false;
 
   constructor(
     readonly node: Node,
@@ -60,7 +64,7 @@ export class Part {
     const { world } = node.mirror;
     const at = slot * L.PLACE;
     const from = node.slot * 16 + 12;
-    const restyled = everything || this.restless || node.pending >= TURNED;
+    const restyled = everything || this.native || node.pending >= TURNED;
     if (!restyled && node.pending === 0) return;
     node.pending = 0;
     place[at + L.X] = dotAt(view.right, world, from);
@@ -68,6 +72,27 @@ export class Part {
     place[at + L.Z] = this.ownDepth = dotAt(view.back, world, from);
     if (restyled) this.restyle();
     if (!this.native && (table.flags[slot] & L.LIT || view.perspective)) table.keepTrueDepth(slot);
+  }
+
+  /** Its frame, colour or the like has changed, which need not disturb its actor. */
+  askRetouch(): void {
+    if (!this.awaitsRetouch) this.context.retouched.push(this);
+    this.awaitsRetouch = this.node.mirror.stirred = true;
+  }
+
+  retouch(): void {
+    const { node, actor, slot } = this;
+    const { table, view } = this.context;
+    this.awaitsRetouch = false;
+    if (node.part !== this) return;
+    // A quad that faces the camera has the same floor whatever its size.
+    if (actor.isHeld && !actor.origin.provisional && this.drawn && !this.native && !view.tilted) {
+      this.restyle();
+      if (table.flags[slot] & L.LIT) table.keepTrueDepth(slot);
+      const at = slot * L.PLACE;
+      if (this.drawn && !this.native && Number.isFinite(table.place[at + L.RIGHT] + table.place[at + L.TOP])) return;
+    }
+    node.restyle();
   }
 
   /** The parts that its slot stands for. */
@@ -99,7 +124,9 @@ export class Part {
     // An override pass hides meshes one by one. They keep their places, so that its depths match the next pass's.
     const shown = node.shown || (context.overridden && (node.parent as Node).shown);
     this.native = !mesh?._isInstanceable() || view.perObject;
-    this.restless = !mesh || this.native || mesh._exposed;
+    if (mesh?._exposed) this.askRetouch();
+    if (!mesh) this.userLook ??= new UserLook(node.object as Mesh);
+    this.restless = this.userLook ? !this.userLook.take() : this.native;
     this.drawn = shown && (node.layerMask & view.layerMask) !== 0;
     if (mesh) this.usePicture(mesh._picture);
     if (!this.drawn) return;

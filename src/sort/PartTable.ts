@@ -86,10 +86,10 @@ export class PartTable implements L.Layout {
     return slot;
   }
 
-  /** In reverse, so that the next sort borrows the same slots and finds their shapes unchanged. */
-  returnBorrowed(): void {
+  /** All but the first `kept`, in reverse, so that the next sort borrows the same slots and finds their shapes unchanged. */
+  returnBorrowed(kept: number): void {
     this.mostBorrowed = this.borrowedCount;
-    while (this.borrowedCount > 0) this.give(this.borrowed[--this.borrowedCount]);
+    while (this.borrowedCount > kept) this.give(this.borrowed[--this.borrowedCount]);
   }
 
   /** Borrows a copy of a slot that only covers the columns `edges[0]` to `edges[1]`. */

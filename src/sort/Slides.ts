@@ -2,8 +2,8 @@ import { grown } from '../data/growth.js';
 import type { Actor } from './Actor.js';
 import type { Context } from './Context.js';
 import * as L from './layout.js';
-import type { Node } from './Node.js';
 import { snap } from './order.js';
+import type { Part } from './Part.js';
 
 /** The numbers kept for a held actor, under the slot of its first part. */
 export const RECORD = 8;
@@ -14,6 +14,14 @@ export const POSITION = 2;
 const OUTER_LAYER = 5;
 const OUTER_Z = 6;
 const EPOCH = 7;
+
+/** Bits of a held actor's motion. It has moved since its last slide. */
+export const SLID = 1;
+/** It is nothing but instanced parts, and neither a host nor a guest. */
+export const PLAIN = 2;
+/** Its origin is read on any move, and perhaps without one. */
+export const READS_AT_ONCE = 4;
+export const READS_ALWAYS = 8;
 
 /**
  * The short way for an actor that only moves. After a full update it is *held*: its key and its parts' places are kept
@@ -30,10 +38,11 @@ export class Slides {
 
   constructor(private readonly context: Context) {}
 
-  hold(actor: Actor): void {
-    const { table, view, rules, epoch } = this.context;
+  hold(actor: Actor, motion: number): void {
+    const { table, view, rules, epoch, poses } = this.context;
     const { place } = table;
-    const { node, parts, items } = actor;
+    const { node, parts } = actor;
+    const items = actor.hasInner ? parts : (actor.items as Part[]);
     const size = table.draw.length;
     if (size > this.next.length) {
       this.records = grown(this.records, size * RECORD);
@@ -62,7 +71,7 @@ export class Slides {
     const depth = back.x * x + back.y * y + back.z * z;
     let first = -1;
     for (let i = items.length - 1; i >= 0; i--) {
-      const { slot, drawn } = items[i] as (typeof parts)[0];
+      const { slot, drawn } = items[i];
       if (!drawn) continue;
       const from = slot * L.PLACE;
       offsets[slot * 4] = place[from + L.X] - (right.x * x + right.y * y + right.z * z);
@@ -73,38 +82,41 @@ export class Slides {
       first = slot;
     }
     this.first[held] = first;
-    node.held = held;
-    node.slid = false;
+    poses.held[node.slot] = held;
+    poses.motion[node.slot] = motion;
   }
 
-  /** Brings a held actor up to date. Returns false if that takes a full update. */
-  follow(node: Node, outerLayer: number, outerZ: number): boolean {
+  /** Brings the held actor at a slot of the mirror up to date. Returns false if that takes a full update. */
+  follow(nodeSlot: number, outerLayer: number, outerZ: number): boolean {
     const { records, context } = this;
-    const at = node.held * RECORD;
+    const { held, motion } = context.poses;
+    const at = held[nodeSlot] * RECORD;
     const holds =
       records[at + EPOCH] === context.epoch &&
       records[at + OUTER_LAYER] === outerLayer &&
       records[at + OUTER_Z] === outerZ;
-    return holds && (!(node.slid || node.readsAlways) || this.slide(node));
+    return holds && ((motion[nodeSlot] & (SLID | READS_ALWAYS)) === 0 || this.slide(nodeSlot));
   }
 
-  private slide(node: Node): boolean {
+  private slide(nodeSlot: number): boolean {
     const { records, offsets, next, context } = this;
-    const { table, view, rules } = context;
-    const { world } = node.mirror;
-    const x = world[node.slot * 16 + 12];
-    const y = world[node.slot * 16 + 13];
-    const z = world[node.slot * 16 + 14];
-    if (!node.readsAtOnce || context.frozen || x + y + z - (x + y + z) !== 0) return false;
+    const { table, view, rules, poses } = context;
+    const { world, motion } = poses;
+    const held = poses.held[nodeSlot];
+    const x = world[nodeSlot * 16 + 12];
+    const y = world[nodeSlot * 16 + 13];
+    const z = world[nodeSlot * 16 + 14];
+    if (motion[nodeSlot] & READS_ALWAYS) poses.stirred = true;
+    if (!(motion[nodeSlot] & READS_AT_ONCE) || context.frozen || x + y + z - (x + y + z) !== 0) return false;
     const { right, up, back } = view;
     const { sortAxis } = rules;
-    const at = node.held * RECORD;
+    const at = held * RECORD;
     const value = sortAxis.x * x + sortAxis.y * y + sortAxis.z * z + records[at + VALUE_OFFSET];
     records[at + KEY] = snap(value * rules.keyScale);
     records[at + POSITION] = x;
     records[at + POSITION + 1] = y;
     records[at + POSITION + 2] = z;
-    node.slid = false;
+    motion[nodeSlot] &= ~SLID;
     context.originReads++;
 
     const { place, flags } = table;
@@ -112,13 +124,13 @@ export class Slides {
     const height = up.x * x + up.y * y + up.z * z;
     const depth = back.x * x + back.y * y + back.z * z;
     const floor = depth + value * rules.shift;
-    for (let slot = this.first[node.held]; slot >= 0; slot = next[slot]) {
+    for (let slot = this.first[held]; slot >= 0; slot = next[slot]) {
       const to = slot * L.PLACE;
       place[to + L.X] = across + offsets[slot * 4];
       place[to + L.Y] = height + offsets[slot * 4 + 1];
       place[to + L.Z] = depth + offsets[slot * 4 + 2];
       place[to + L.FLOOR] = floor + offsets[slot * 4 + 3];
-      if (flags[slot] & L.LIT) table.keepTrueDepth(slot);
+      if (flags[slot] & L.LIT && table.draw[slot] !== L.NATIVE) table.keepTrueDepth(slot);
     }
     return true;
   }

@@ -38,20 +38,24 @@ export interface SorterValues extends RuleOptions {
 
 const BUILT_IN = Object.fromEntries(Object.entries(ACTOR_OPTIONS).map(([name, type]) => [name, type.initial]));
 const NO_OVERRIDES = {};
+const now = new Float64Array(10);
 
 /** One sorter's way from the scene tree to a depth for everything: mirror, classify, collect, order, depth. */
 export class Sorting {
-  readonly context = new Context();
+  readonly context: Context;
   readonly mirror: Mirror;
-  collector = new Collector(this.context);
+  collector: Collector;
   /** Depth does not place things this time; they are all drawn back to front. */
   painted = false;
   /** The floors differ, or some things are not flat. */
   uneven = false;
   /** The depth just in front of everything. */
   top = 0.5;
-  private rules = new DepthRules(this.context.table, this.context.view);
-  private readonly classifier = new Classifier(this.context);
+  private rules: DepthRules;
+  private readonly classifier: Classifier;
+  /** What the last sort depended on besides the scene, and how many slots it borrowed. */
+  private readonly conditions = new Float64Array(10);
+  private borrowed = 0;
   private readonly hosts = new Hosts();
   private reclassify = true;
   private defaultsHoldObjects = false;
@@ -62,7 +66,11 @@ export class Sorting {
     private readonly stats: SortStats,
   ) {
     this.mirror = new Mirror(sorter);
+    this.context = new Context(this.mirror);
     this.context.options = values;
+    this.collector = new Collector(this.context);
+    this.rules = new DepthRules(this.context.table, this.context.view);
+    this.classifier = new Classifier(this.context);
   }
 
   /** What is in view, back to front. Only the first `count` slots count. */
@@ -87,7 +95,6 @@ export class Sorting {
     const { view, rules } = context;
     if (mirror.lods.size > 0) this.updateLods(camera);
     mirror.unshift();
-    context.table.returnBorrowed();
     context.frozen = frozen;
     context.time = NaN;
     context.originReads = 0;
@@ -101,18 +108,11 @@ export class Sorting {
     if (view.perspective) context.complain('perspective-camera', camera);
 
     // Validation hears of every problem again.
-    if (mirror.root.reshaped || this.reclassify || context.problems) {
-      this.classifier.run(mirror.root, this.reclassify || !!context.problems);
-      this.hosts.link(context);
-      this.reclassify = false;
-      this.shrink();
-    }
-    const { collector } = this;
-    collector.run(mirror.root, this.values.maxDepth ?? Infinity);
-    if (collector.translucentCount > 0) this.giveRenderOrders();
-    this.giveDepths(surface);
+    const reshaped = mirror.root.reshaped || this.reclassify || context.problems !== null;
+    const isCurrent = this.hasSameConditions(surface) && !reshaped && !mirror.stirred && context.batches.length === 0;
+    context.table.returnBorrowed(isCurrent ? this.borrowed : 0);
+    if (!isCurrent) this.order(surface, reshaped);
     this.applyOffsets();
-    checkGround(context, collector);
     this.writeStats();
   }
 
@@ -120,6 +120,49 @@ export class Sorting {
   dispose(): void {
     this.mirror.dispose();
     this.context.table.shapes.dispose();
+  }
+
+  private hasSameConditions({ depthBits }: Surface): boolean {
+    const { view, epoch, frozen } = this.context;
+    const { conditions } = this;
+    now[0] = view.left;
+    now[1] = view.rightEdge;
+    now[2] = view.bottom;
+    now[3] = view.top;
+    now[4] = view.near;
+    now[5] = view.far;
+    now[6] = view.pixelWidth;
+    now[7] = this.values.maxDepth ?? Infinity;
+    now[8] = epoch;
+    now[9] = frozen ? -1 - depthBits : depthBits;
+    let same = true;
+    for (let i = 0; i < now.length; i++) {
+      same &&= conditions[i] === now[i];
+      conditions[i] = now[i];
+    }
+    return same;
+  }
+
+  private order(surface: Surface, reshaped: boolean): void {
+    const { context, mirror } = this;
+    if (reshaped) {
+      this.classifier.run(mirror.root, this.reclassify || !!context.problems);
+      this.hosts.link(context);
+      this.reclassify = false;
+      this.shrink();
+    }
+    const { collector } = this;
+    // Whatever needs another look in the next sort sets this again.
+    mirror.stirred = false;
+    collector.run(mirror.root, this.values.maxDepth ?? Infinity);
+    if (collector.translucentCount > 0) this.giveRenderOrders();
+    this.giveDepths(surface);
+    const { sequence, count } = this;
+    const { rank } = context.table;
+    for (let i = 0; i < count; i++) rank[sequence[i]] = i;
+    if (collector.keepsAll) this.dropOutOfView();
+    checkGround(context, collector);
+    this.borrowed = context.table.borrowedCount;
   }
 
   /** The renderer never meets the LODs below a sorter. */
@@ -164,7 +207,7 @@ export class Sorting {
     const { context, collector, rules, sequence } = this;
     const { view } = context;
     const { extremes, flags, nativeFlags } = collector;
-    if (surface.roundsMeshes && nativeFlags !== 0) view.coarsen();
+    if (surface.roundsMeshes && nativeFlags !== 0 && view.coarsen()) this.mirror.stirred = true;
     const { step } = view;
     const maxDepth = this.values.maxDepth ?? Infinity;
     const { numeric } = context.rules;
@@ -228,14 +271,12 @@ export class Sorting {
   }
 
   private applyOffsets(): void {
-    const { mirror, collector, sequence, count } = this;
-    const { rank } = this.context.table;
-    for (let i = 0; i < count; i++) rank[sequence[i]] = i;
-    this.dropOutOfView();
+    const { mirror, collector } = this;
     mirror.sorted = true;
     mirror.stamp++;
     const nodes = collector.shifted.items;
-    for (let i = 0; i < nodes.length; i++) mirror.shift(nodes[i]);
+    for (let i = 0; i < nodes.length; i++) mirror.shifts.add(nodes[i]);
+    mirror.shifts.trim();
   }
 
   private writeStats(): void {

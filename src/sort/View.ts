@@ -102,17 +102,19 @@ export class View {
     return true;
   }
 
-  /** Widens the step, for this sort, to what float32 can tell apart at the camera's distance from the origin. */
-  coarsen(): void {
+  /** Widens the step, for this sort, to what float32 can tell apart at the camera's distance from the origin. Returns whether it had to. */
+  coarsen(): boolean {
     const { right, up, back, eye } = this;
     let size = 0;
     for (const axis of AXES) {
       const coordinate = eye.x * axis.dot(right) + eye.y * axis.dot(up) + eye.z * axis.dot(back);
       size += Math.abs(coordinate * axis.dot(back));
     }
-    const step = Math.max(this.step, size / 2 ** 21);
+    const step = size / 2 ** 21;
+    if (step <= this.step) return false;
     this.near -= 4 * (step - this.step);
     this.step = step;
+    return true;
   }
 
   /** The ground is the world plane that faces the camera and rises up the screen, else the one that faces it most. */

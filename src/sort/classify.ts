@@ -1,3 +1,4 @@
+import { grown } from '../data/growth.js';
 import { ownOptions } from '../objects/options.js';
 import type { SortGroup } from '../objects/SortGroup.js';
 import type { SpriteSort } from '../objects/SpriteSort.js';
@@ -54,6 +55,9 @@ export class Classifier {
 
   /** `outer` is the actor that the folder lies in, if any. */
   private folder(node: Node, outer: Actor | null): void {
+    // An actor above is rebuilt as a whole, so that those inside it always know it.
+    const redoesAll = this.everything || outer !== null || node.enclosed || node.owner !== null;
+    node.enclosed = outer !== null;
     node.reshaped = false;
     node.owner = null;
     node.actor?.release();
@@ -61,11 +65,12 @@ export class Classifier {
     if (node.object.isSpriteBatch) node.batch ??= new Batch(node, this.context);
     this.checkDepth(node);
     const { children } = node;
+    const slots = grown(node.childSlots ?? new Int32Array(0), children.length);
+    node.childSlots = slots;
     for (let i = 0; i < children.length; i++) {
       const child = children[i];
-      // An actor above is rebuilt as a whole, so that those inside it always know it.
-      if (!child.reshaped && !this.everything && !outer && !child.owner?.outer && (child.actor || !child.owner))
-        continue;
+      slots[i] = child.slot;
+      if (!child.reshaped && !redoesAll) continue;
       const sort = sortOf(child);
       if (!sort && child.marked && !child.drawable) this.folder(child, outer);
       else this.actor(child, sort, outer);
@@ -99,7 +104,7 @@ export class Classifier {
     actor.parts = [];
     actor.items = [];
     actor.loose = [];
-    actor.hasInner = false;
+    actor.hasInner = actor.hasNested = false;
     this.gather(actor, node, actor.items, !actor.rootNode, null);
 
     // Bounds outlast changes to the parts, but not the loss of them all.
@@ -155,6 +160,7 @@ export class Classifier {
         if (sort) this.actor(node, sort, actor);
         else this.folder(node, actor);
         add(new Inner(node));
+        actor.hasNested = true;
         return;
       }
       node.actor?.release();
@@ -189,7 +195,7 @@ export class Classifier {
     const passesDown = object.isSortGroup || (object.isSpriteMesh && node !== actor.node && node.children.length > 0);
     const below = passesDown ? [...(groups ?? []), node] : groups;
     for (const child of node.children) this.gather(actor, child, into, visual || !!isSeat, below);
-    if (object.isSortGroup) actor.hasInner = true;
+    if (object.isSortGroup) actor.hasInner = actor.hasNested = true;
   }
 
   private checkDepth(node: Node): void {

@@ -2,6 +2,7 @@ import { LIMITS } from '../limits.js';
 import { type Actor, Inner, type Item } from './Actor.js';
 import type { Context } from './Context.js';
 import type { Node } from './Node.js';
+import { PLAIN } from './Slides.js';
 
 /** Negative if `a` comes first in the tree. */
 export function compareTreeOrder(a: Node, b: Node): number {
@@ -58,7 +59,8 @@ export class Hosts {
       guest.host = host;
       for (let above: Actor | null = host; above; above = above.host ?? above.outer)
         linksBelow.set(above, Math.max(++links, linksBelow.get(above) ?? 0));
-      guest.node.plain = host.node.plain = false;
+      context.poses.motion[guest.node.slot] &= ~PLAIN;
+      context.poses.motion[host.node.slot] &= ~PLAIN;
     }
     for (const { guests } of this.places) guests?.sort((a, b) => compareTreeOrder(a.node, b.node));
   }

@@ -123,17 +123,13 @@ export class Game extends World {
     return false;
   }
 
-  /** three.js copies and saves the `renderOrder` that 'render-order' mode gave its own classes. */
-  resetRenderOrders(root) {
-    for (const node of nodesIn(root)) {
-      if (isDrawable(node) && !node.isSpriteMesh) node.renderOrder = node.userData.renderOrder ?? 0;
-    }
-    return root;
-  }
-
   useScene(scene) {
     this.sorter.dispose();
-    this.scene = this.resetRenderOrders(scene);
+    this.scene = scene;
+    // ObjectLoader gives an object with `matrixAutoUpdate` off nothing but its matrix.
+    for (const node of nodesIn(scene)) {
+      if (!node.matrixAutoUpdate) node.matrix.decompose(node.position, node.quaternion, node.scale);
+    }
     this.sorter = scene.children.find(({ isSpriteSorter }) => isSpriteSorter);
   }
 

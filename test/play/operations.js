@@ -67,7 +67,7 @@ const tree = {
   },
   clone: on(MOVABLE, (game, node) => {
     if (!hasRoom(game)) return;
-    const copy = game.resetRenderOrders(node.clone());
+    const copy = node.clone();
     for (const each of nodesIn(copy)) if (each.name) game.named(each, each.name.split(' ')[0]);
     return `as ${game.put(copy, game.container()).name}`;
   }),
