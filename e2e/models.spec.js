@@ -1,4 +1,5 @@
 // The expected picture is plain three.js, with the actors spread far apart in depth in the reference's order.
+import { BLUE, RED } from '../test/scenes/index.js';
 import { expect, test } from './harness/index.js';
 
 const SCENES = [
@@ -49,3 +50,16 @@ for (const { title, fits, ...scene } of SCENES) {
     if (fits) expect(problems).toEqual([]);
   });
 }
+
+test('a model thicker than the room before the near plane stays whole', async ({ stage }) => {
+  const colors = await stage.run(({ THREE, createWorld, scenes, draw, colorAt }) => {
+    const world = createWorld({ pixelsPerUnit: 8 });
+    const box = new THREE.Mesh(new THREE.BoxGeometry(6, 6, 6), new THREE.MeshBasicMaterial({ color: scenes.BLUE }));
+    world.actor(64, 60, world.userMesh('masked', scenes.solidTexture(80, 32, scenes.RED)));
+    world.actor(64, 64, box, { originMode: 'actor' });
+    world.actor(64, 100, world.block(16, 32, scenes.RED));
+    const picture = draw(world);
+    return [50, 80].flatMap((y) => [64, 80].map((x) => colorAt(picture, x, y)));
+  });
+  expect(colors).toEqual([BLUE, BLUE, RED, BLUE]);
+});

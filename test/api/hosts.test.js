@@ -155,3 +155,47 @@ test('an actor inside an actor is one of its parts', () => {
   const rider = game.person('rider', 50, 70, { parent: horse.root }, game.block(8, 8, RED));
   expect(game.order(passer, rider, horse)).toEqual(['horse', 'rider', 'passer']);
 });
+
+test("a SpriteMesh's own layer and z pass to its guests and to the sprites below it", () => {
+  for (const level of [{ sortLayer: 1 }, { zIndex: 1 }]) {
+    const game = new Game();
+    const table = game.add(game.block(32, 32, RED, level), 50, 50);
+    const cloth = game.block(8, 8, RED, { at: [-10, 0] });
+    const fringe = game.block(2, 2, RED, { at: [0, -6] });
+    table.add(cloth.add(fringe));
+    const cup = game.person('cup', 58, 50, { host: table }, game.block(8, 8, RED));
+    game.person('passer', 50, 60, {}, game.block(48, 48, RED));
+    expect([game.pickAt(58, 46).object, game.pickAt(40, 48).object]).toEqual([cup.mesh, cloth]);
+    Object.assign(cloth, { zIndex: 1 });
+    expect(game.pickAt(40, 43).object).toBe(fringe);
+  }
+});
+
+test('a guest of a hidden host still shows', () => {
+  const game = new Game();
+  const host = game.person('host', 50, 50);
+  const guest = game.person('guest', 50, 50, { host: host.actor });
+  host.actor.visible = false;
+  expect(game.pickAt(50, 40).actor).toBe(guest.actor);
+});
+
+describe('explain', () => {
+  test('takes a marker for its actor, and names the actor of a nameless part', () => {
+    const game = new Game();
+    const [tree, player] = [game.person('tree', 50, 50), game.person('player', 50, 60)];
+    const reason = 'because its sort value is larger: 60 against 50.';
+    expect(game.sorter.explain(tree.sort, player.root)).toBe(`"player" is in front of "tree" ${reason}`);
+    expect(game.sorter.explain(tree.mesh, player.mesh)).toBe(
+      `A part of "player" is in front of a part of "tree" ${reason}`,
+    );
+    expect(game.sorter.explain(tree.actor, tree.sort)).toBe('"tree" and "tree" are one and the same.');
+  });
+
+  test('refuses a collider, which is not sorted', () => {
+    const game = new Game();
+    const [tree, player] = [game.person('tree', 50, 50), game.person('player', 50, 60)];
+    const collider = Object.assign(game.block(8, 8, RED), { name: 'collider' });
+    player.actor.add(collider);
+    expect(() => game.sorter.explain(collider, tree.actor)).toThrow(/one that this sorter sorts.*collider/);
+  });
+});
