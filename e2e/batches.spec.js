@@ -99,3 +99,16 @@ test('only what changed in a batch is uploaded', async ({ stage }) => {
   expect(bytes.allMoved).toBeGreaterThanOrEqual(positions);
   expect(bytes.allMoved - bytes.still).toBeLessThan(positions * 1.5);
 });
+
+test('moving any two neighbouring sprites shows both', async ({ stage }) => {
+  await stage.run(({ createWorld, scenes, check }) => {
+    const world = createWorld();
+    const batch = world.batch({ map: scenes.solidTexture(8, 8, scenes.RED) });
+    for (let id = 0; id < 6; id++) batch.addSprite({ x: 10 + 20 * id, y: -20 });
+    check(world);
+    for (let first = 0; first < 5; first++) {
+      for (const id of [first, first + 1]) batch.setPositionAt(id, 10 + 20 * id, -40 - 10 * first);
+      check(world, { name: `sprites ${first} and ${first + 1}` });
+    }
+  });
+});

@@ -44,7 +44,9 @@ export class TexelArray<T extends Float32Array | Uint32Array> {
 
   /** Marks numbers as changed. */
   touch(start: number, count: number): void {
-    for (const end = start + count; start < end; ) {
+    // three.js rounds a range's start down and its length up, which can cut off the last texel.
+    const end = (start + count + 3) & ~3;
+    for (start &= ~3; start < end; ) {
       const row = (start / ROW) | 0;
       const stop = Math.min(end, (row + 1) * ROW);
       const range = this.ranges[row];

@@ -63,7 +63,7 @@ export class BatchDraws {
 
   addMasked(): void {
     const { groups } = this.sorting.collector;
-    if (this.changed) this.writer.rowDepths.touch(0, Math.ceil(this.length / 4) * 4);
+    if (this.changed) this.writer.rowDepths.touch(0, this.length);
     for (let i = groups.length - 1; i >= 0; i--) {
       const batches = groups[i].batches.items;
       for (let level = 0; level < batches.length && groups[i].done > 0; level++) {

@@ -84,11 +84,13 @@ export class DrawQueue {
 
   /** Has an opaque mesh listed among the transparent ones. It is opaque again by the time that it is drawn. */
   listAsTransparent({ material }: Mesh): void {
-    for (const each of Array.isArray(material) ? material : [material]) {
-      if (!each || each.transparent) continue;
-      each.transparent = true;
-      this.forced.push(each);
-    }
+    if (!Array.isArray(material)) this.force(material);
+    else for (const each of material) this.force(each);
+  }
+
+  /** Ends the list. Until now materials were left alone, so that silhouettes see them as they are. */
+  finish(): void {
+    for (const material of this.forced.trim()) material.transparent = true;
   }
 
   /** Puts the user's objects back as they were. */
@@ -109,6 +111,10 @@ export class DrawQueue {
     }
     for (const material of forced.trim()) material.transparent = false;
     forced.length = 0;
+  }
+
+  private force(material: Material | undefined): void {
+    if (material && !material.transparent) this.forced.push(material);
   }
 
   private nextKey(): void {

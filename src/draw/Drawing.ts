@@ -73,6 +73,7 @@ export class Drawing {
       queue.addLoose(this.override);
     } else if (hasDepth && !context.view.perspective) this.silhouettes.draw();
     writer.finish();
+    queue.finish();
     this.standIns.finish();
   }
 

@@ -290,7 +290,7 @@ export class Batch {
       // A list that leaves out little is not worth its upload.
       this.listed = length === 0 || (length * 2 <= end && end > SMALL_BATCH);
       this.listLength = length;
-      if (this.listed) this.list.touch(0, Math.ceil(length / 4) * 4);
+      if (this.listed) this.list.touch(0, length);
       else this.list.resize(4);
     }
     this.missed = !holds;

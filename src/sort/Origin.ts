@@ -101,8 +101,12 @@ export class Origin {
       object.updateWorldMatrix(true, true);
       object.matrixWorld.toArray(world, slot * 16);
     }
+    const known = actor.sort?._bounds;
     this.due = true;
     this.update(actor, context, false);
+    // Parts that were added or moved since the last sort are not in this measurement yet.
+    const measured = actor.sort?._bounds;
+    if (measured && measured !== known) measured.final = false;
     // The mirror finds changes by comparing, so it gets its own matrices back.
     for (let i = nodes.length - 1; i >= 0; i--) world.set(kept[i], nodes[i].slot * 16);
   }

@@ -37,31 +37,42 @@ function loops(guest: Actor, host: Actor, linksBelow: number): boolean {
 /** Ties guests to their hosts. */
 export class Hosts {
   private places: (Actor | Inner)[] = [];
+  /** The longest chain that hangs on each host so far. */
+  private readonly linksBelow = new Map<Actor, number>();
 
   link(context: Context): void {
     for (const place of this.places) place.guests = null;
     this.places = [];
     for (const guest of context.guests) guest.host = null;
-    const linksBelow = new Map<Actor, number>();
-    for (const guest of context.guests) {
-      const node = guest.node.mirror.find(guest.sort?._values.host as never);
-      const host = node?.owner;
-      if (!host?.settings.enabled) continue;
-      let links = linksBelow.get(guest) ?? 0;
-      if (loops(guest, host, links)) {
-        context.complain('host-cycle', guest.node);
-        continue;
-      }
-      const place = findSeat(host.items, node as Node) ?? host;
-      if (!place.guests) this.places.push(place);
-      place.guests ??= [];
-      place.guests.push(guest);
-      guest.host = host;
-      for (let above: Actor | null = host; above; above = above.host ?? above.outer)
-        linksBelow.set(above, Math.max(++links, linksBelow.get(above) ?? 0));
-      context.poses.motion[guest.node.slot] &= ~PLAIN;
-      context.poses.motion[host.node.slot] &= ~PLAIN;
+    // A host inside its own guest is no loop once it is a guest elsewhere, so those that fail get another turn.
+    let waiting = [...context.guests];
+    for (let before = Infinity; waiting.length < before; ) {
+      before = waiting.length;
+      waiting = waiting.filter((guest) => !this.seat(guest));
     }
+    for (const guest of waiting) context.complain('host-cycle', guest.node);
     for (const { guests } of this.places) guests?.sort((a, b) => compareTreeOrder(a.node, b.node));
+    this.linksBelow.clear();
+  }
+
+  /** Returns false if that would make a loop. */
+  private seat(guest: Actor): boolean {
+    const { linksBelow } = this;
+    const { mirror } = guest.node;
+    const node = mirror.find(guest.sort?._values.host as never);
+    const host = node?.owner;
+    if (!host?.settings.enabled) return true;
+    let links = linksBelow.get(guest) ?? 0;
+    if (loops(guest, host, links)) return false;
+    const place = findSeat(host.items, node as Node) ?? host;
+    if (!place.guests) this.places.push(place);
+    place.guests ??= [];
+    place.guests.push(guest);
+    guest.host = host;
+    for (let above: Actor | null = host; above; above = above.host ?? above.outer)
+      linksBelow.set(above, Math.max(++links, linksBelow.get(above) ?? 0));
+    mirror.motion[guest.node.slot] &= ~PLAIN;
+    mirror.motion[host.node.slot] &= ~PLAIN;
+    return true;
   }
 }

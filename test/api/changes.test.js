@@ -58,7 +58,8 @@ const OF_ANY_OBJECT = {
   visible: (object) => (object.visible = false),
   removal: (object) => object.removeFromParent(),
   'a new child': (object) => object.add(new lib.SpriteMesh({ frame: [0, 0, 9, 9] })),
-  'a move after reading the world matrix': (object) => object.translateX(7 * object.getWorldScale(new THREE.Vector3()).x),
+  'a move after reading the world matrix': (object) =>
+    object.translateX(7 * object.getWorldScale(new THREE.Vector3()).x),
   matrix(object) {
     object.updateMatrix();
     object.matrixAutoUpdate = false;

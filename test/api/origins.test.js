@@ -265,3 +265,13 @@ describe('update modes', () => {
     expect(new SpriteSort().depthOffset).toBe(0);
   });
 });
+
+test('updateBounds() and updateSortNow() together take in a part that was only just added', () => {
+  const game = new Game();
+  const player = game.person('player', 50, 50, { originMode: 'visual-bounds', updateMode: 'manual' });
+  expect(game.sortValue(player)).toBe(50);
+  player.root.add(game.block(8, 8, RED, { at: [0, 6] }));
+  player.sort.updateBounds();
+  player.sort.updateSortNow();
+  expect(game.sortValue(player)).toBe(56);
+});
