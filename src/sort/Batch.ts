@@ -106,7 +106,8 @@ export class Batch {
     }
     if (!Number.isFinite(key[0] + key[1] + key[2] + axes[8])) context.complain('non-finite', node);
     const { window, keys, reach } = this;
-    this.findWindow(window, view.left, view.rightEdge, view.bottom, view.top);
+    if (view.perspective) this.findWindowInPerspective();
+    else this.findWindow(window, view.left, view.rightEdge, view.bottom, view.top);
     keys[0] = keys[1] = key[2];
     for (let i = 0; i < 2; i++) {
       const low = key[i] * (window[i * 2] + i * reach[4]);
@@ -214,6 +215,34 @@ export class Batch {
     const { batches } = this.context;
     batches.splice(batches.indexOf(this), 1);
     this.list.dispose();
+    // It may be gone for good, or have been disposed of in a render that then drew it.
+    this.store.positions.dispose();
+    this.store.records.dispose();
+  }
+
+  /** A frustum can reach to the horizon, so the window is fitted to the sprites that may be in it. */
+  private findWindowInPerspective(): void {
+    const { axes, reach, window, store } = this;
+    const { eye, left, rightEdge, bottom, top, spread } = this.context.view;
+    const positions = store.positions.data;
+    const slopeX = Math.max(eye.x - left, rightEdge - eye.x) / spread;
+    const slopeY = Math.max(eye.y - bottom, top - eye.y) / spread;
+    const radius =
+      (reach[1] - reach[0]) * Math.hypot(axes[0], axes[1], axes[2]) +
+      (reach[3] - reach[2]) * Math.hypot(axes[3], axes[4], axes[5]);
+    for (let i = 0; i < 4; i++) window[i] = i & 1 ? -Infinity : Infinity;
+    for (let id = 0; id < store.ids.end; id++) {
+      const x = positions[id * 2];
+      const y = positions[id * 2 + 1];
+      const distance = eye.z - axes[2] * x - axes[5] * y - axes[8] + radius;
+      const across = Math.abs(axes[0] * x + axes[3] * y + axes[6] - eye.x) - radius;
+      const up = Math.abs(axes[1] * x + axes[4] * y + axes[7] - eye.y) - radius;
+      if (!(across < distance * slopeX && up < distance * slopeY)) continue;
+      window[0] = Math.min(window[0], x);
+      window[1] = Math.max(window[1], x);
+      window[2] = Math.min(window[2], y);
+      window[3] = Math.max(window[3], y);
+    }
   }
 
   private measure(): void {

@@ -47,6 +47,8 @@ export class View {
   groundY = 0.5;
   tilted = false;
   perspective = false;
+  /** In perspective, the distance from the camera at which the limits above hold. */
+  spread = 0.5;
   perObject = false;
   layerMask = 0;
   private readonly before = new Float64Array(16);
@@ -74,6 +76,7 @@ export class View {
 
     // A perspective view has no one size; this one reaches well past a ground through the world's origin.
     const spread = this.perspective ? Math.min(far, 4 * Math.abs(eye.z) || far) : 1;
+    this.spread = spread;
     const halfWidth = spread / Math.abs(lens[0]);
     const halfHeight = spread / Math.abs(lens[5]);
     this.left = eye.x - lens[12] / lens[0] - halfWidth;
