@@ -79,7 +79,9 @@ export class Collector {
     this.shifted.trim();
     this.special.trim();
     this.large.trim();
-    this.groups.length = Math.min(this.groups.length, this.groupCount);
+    if (this.groups.length === this.groupCount) return;
+    this.groups.length = this.groupCount;
+    this.open.trim();
   }
 
   private retouch(): void {
