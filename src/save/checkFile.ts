@@ -25,15 +25,30 @@ export const missing = (uuid: unknown, entry: Entry): never => fail(`needs ${uui
 /** A number in place of an array would be taken for a length. */
 const lengthOf = (array: unknown): number => (Array.isArray(array) ? array.length : -1);
 
+/** A damaged `itemSize` or `array` would give an attribute no end of vertices. */
+function isAttribute(attribute: unknown): boolean {
+  const { array, itemSize = 1, isInterleavedBufferAttribute } = Object(attribute);
+  const length = isInterleavedBufferAttribute ? 0 : lengthOf(array);
+  return Number.isInteger(itemSize) && itemSize > 0 && length >= 0 && length % itemSize === 0;
+}
+
 function checkGeometry(geometry: Entry): void {
-  const { attributes, index } = Object(geometry.data);
+  const { attributes, morphAttributes, index } = Object(geometry.data);
   let segments = 1;
-  for (const [name, value] of Object.entries(geometry)) {
-    if (!/segments|detail/i.test(name)) continue;
+  for (const [name, value] of Object.entries({ ...geometry, ...Object(geometry.options) })) {
+    if (!/segments|detail|steps/i.test(name)) continue;
     segments *= typeof value === 'number' ? Math.max(1, value) ** (name === 'detail' ? 2 : 1) : Infinity;
   }
-  const hasLength = [...Object.values(attributes ?? {}), index].some((each) => each && Number(each.array) > 65535);
-  if (hasLength || segments > MOST_SEGMENTS) fail('has a damaged size', geometry);
+  const all = [Object.values({ ...attributes }), Object.values({ ...morphAttributes }), index ?? []].flat(2);
+  if (!all.every(isAttribute) || segments > MOST_SEGMENTS) fail('has a damaged size', geometry);
+  if (attributes?.skinWeight && !(attributes.position && attributes.skinIndex)) fail('has lost an attribute', geometry);
+}
+
+function checkSkeleton(skeleton: Entry): void {
+  const count = lengthOf(skeleton.bones);
+  // three.js looks bones up in a plain object, where a name such as 'constructor' finds something else.
+  const isWhole = count >= 0 && count === lengthOf(skeleton.boneInverses);
+  if (!isWhole || (skeleton.bones as string[]).some((uuid) => uuid in {})) fail('has damaged bones', skeleton);
 }
 
 function checkImage(image: Entry): void {
@@ -53,6 +68,7 @@ export function checkFile(json: unknown): void {
   const checks: Record<string, (entry: Entry) => unknown> = {
     images: checkImage,
     geometries: checkGeometry,
+    skeletons: checkSkeleton,
     textures: (texture) => need(texture.image, texture),
     materials: (material) =>
       Object.keys(material).some((name) => /map$/i.test(name) && !need(material[name], material)),
@@ -79,6 +95,7 @@ export function checkFile(json: unknown): void {
     if (instanceMatrix && !(Number(entry.count) * 16 <= lengthOf(Object(instanceMatrix).array)))
       fail('has damaged instances', entry);
     for (const uuid of [entry.geometry ?? [], entry.material ?? []].flat()) need(uuid, entry);
+    if (entry.skeleton !== undefined) need(entry.skeleton, entry);
     // three.js only warns of a lost texture here, and leaves a scene that it can neither clone nor save.
     if (background !== undefined && !Number.isInteger(background)) need(background, entry);
     if (environment !== undefined) need(environment, entry);

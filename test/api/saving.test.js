@@ -106,6 +106,7 @@ describe('a damaged file', () => {
     [(file) => file.images[0].url.data.pop(), /has pixels that do not fill/],
     [(file) => Object.assign(file.geometries[0], { widthSegments: 1e9 }), /has a damaged size/],
     [(file) => Object.assign(file.materials[0], { type: 'Velvet' }), /the file is damaged: /],
+    [(file) => Object.assign(file.object, { background: 'lost' }), /needs lost, which is missing/],
     [(file) => Object.assign(file, { object: null }), /the file is damaged/],
   ])('gives an error that names the cause: %#', async (damage, message) => {
     const file = JSON.parse(VERSION_1);
@@ -116,18 +117,51 @@ describe('a damaged file', () => {
     expect(loader.parse(JSON.parse(VERSION_1)).getObjectByName('seat').guests).toHaveLength(1);
   });
 
+  test.each([
+    [(file) => Object.assign(file.geometries[0].data.attributes.position, { itemSize: null }), /has a damaged size/],
+    [(file) => delete file.geometries[0].data.attributes.skinIndex, /has lost an attribute/],
+    [(file) => Object.assign(file.skeletons[0], { bones: { length: 1e9 } }), /has damaged bones/],
+    [(file) => Object.assign(file.skeletons[0], { bones: ['constructor'] }), /has damaged bones/],
+    [(file) => file.skeletons.pop(), /SkinnedMesh .* which is missing/],
+  ])('is refused for a model that would hang or break a sort: %#', (damage, message) => {
+    const file = JSON.parse(JSON.stringify(createModelScene()));
+    expect(load(file).getObjectByProperty('type', 'SkinnedMesh').skeleton.bones).toHaveLength(1);
+    damage(file);
+    expect(() => load(file)).toThrow(message);
+  });
+
   const pathsIn = (value) =>
     Object.entries(typeof value === 'object' ? (value ?? {}) : {})
       .slice(0, Array.isArray(value) && typeof value[0] === 'number' ? 2 : Infinity)
       .flatMap(([key, item]) => [[key], ...pathsIn(item).map((path) => [key, ...path])]);
   const JUNK = [undefined, null, true, 0, -1, 0.5, 1e9, 1e300, '', 'x', '__proto__', [], [null], {}, { length: 1e9 }];
 
+  /** The kinds of three.js object that a game puts among its sprites. */
+  function createModelScene() {
+    const { scene, sorter, camera } = new Game();
+    const map = solidTexture(1, 1, RED);
+    const material = new THREE.MeshLambertMaterial({ map });
+    const geometry = new THREE.BufferGeometry().copy(new THREE.PlaneGeometry(200, 200));
+    const bone = new THREE.Bone();
+    const skinned = new THREE.SkinnedMesh(geometry.clone(), material).add(bone);
+    skinned.geometry.setAttribute('skinIndex', new THREE.Uint16BufferAttribute(Array(16).fill(0), 4));
+    skinned.geometry.setAttribute('skinWeight', new THREE.Float32BufferAttribute(Array(16).fill(0.25), 4));
+    skinned.bind(new THREE.Skeleton([bone]));
+    const lod = new THREE.LOD().addLevel(new THREE.Mesh(new THREE.SphereGeometry(), material));
+    const billboard = new THREE.Sprite(new THREE.SpriteMaterial({ map }));
+    sorter.add(skinned, lod, billboard, new THREE.InstancedMesh(geometry, material, 1), new THREE.PointLight());
+    return Object.assign(scene.add(camera), { background: map, fog: new THREE.Fog(RED) });
+  }
+
   // FUZZ_RUNS=200000 searches for longer.
-  test('is either refused by the loader or loads whole and sorts, whatever the damage', () => {
-    const damage = fc.tuple(fc.constantFrom(...pathsIn(JSON.parse(VERSION_1))), fc.constantFrom(...JUNK));
+  test.each([
+    ['the version 1 file', VERSION_1],
+    ['a 3D scene', JSON.stringify(createModelScene())],
+  ])('is either refused by the loader or loads whole and sorts, whatever the damage to %s', (_, text) => {
+    const damage = fc.tuple(fc.constantFrom(...pathsIn(JSON.parse(text))), fc.constantFrom(...JUNK));
     const outcomes = { refused: 0, loaded: 0 };
     const property = fc.property(fc.array(damage, { minLength: 1, maxLength: 3 }), (damages) => {
-      let file = JSON.parse(VERSION_1);
+      let file = JSON.parse(text);
       for (const [path, junk] of damages) {
         const holder = path.slice(0, -1).reduce((value, key) => value?.[key], file);
         if (holder && typeof holder === 'object') holder[path.at(-1)] = structuredClone(junk);
