@@ -105,7 +105,8 @@ bool ssPlace() {
   vec4 inner = vec4(ceil(low * texels - 0.01) + 0.5, floor(high * texels + 0.01) - 0.5) / texels.xyxy;
   vec2 centre = (low + high) / 2.0;
   ssClamp = vec4(min(inner.xy, centre), max(inner.zw, centre));
-  ssClamp = mix(ssClamp, vec4(0.0, 0.0, 1.0, 1.0), lessThan(vec4(low, 1.0 - high), vec4(1e-6)));
+  // A frame that spans the image has no neighbours, and wraps as the texture says.
+  ssClamp = mix(ssClamp, vec4(0.0, 0.0, 1.0, 1.0), greaterThan(high - low, vec2(1.0 - 1e-6)).xyxy);
   ssUv = vec4(low + corner * frame.zw / image, isSlice ? corner : vec2(0.5));
   ssStyle = vec4(frame.z < 0.0 ? -1 : map, style.y, info.w, 0.0);
   return true;

@@ -157,6 +157,34 @@ test('an actor, a batch or the sorter is removed or disposed of during a render'
   }, BUSY);
 });
 
+test('compiling ahead, which walks the scene but never ends a render', async ({ stage }) => {
+  const restored = await stage.run(async ({ lib, scenes, renderer, check }) => {
+    const world = scenes.randomScene(lib, 11, ['soft', 'userMeshes', 'batches'], { count: 10 });
+    const { scene, camera } = world;
+    const { onAfterRender } = scene;
+    await renderer.compileAsync(scene, camera.clone());
+    const restored = scene.onAfterRender === onAfterRender;
+    check(world);
+    return restored;
+  });
+  expect(restored).toBe(true);
+});
+
+test('the largest batch is drawn to its last sprite', async ({ stage }) => {
+  const colors = await stage.run(({ lib, scenes, createWorld, draw, colorAt }) => {
+    const world = createWorld();
+    const batch = world.batch({ capacity: lib.LIMITS.batchSprites });
+    const far = { x: -1000 };
+    for (let id = 2; id < lib.LIMITS.batchSprites; id++) batch.addSprite(far);
+    batch.addSprite({ x: 60, y: -64, scaleX: 16, scaleY: 16, color: scenes.RED });
+    batch.addSprite({ x: 68, y: -60, scaleX: 16, scaleY: 16, color: scenes.BLUE });
+    const picture = draw(world);
+    world.sorter.dispose();
+    return [colorAt(picture, 64, 55), colorAt(picture, 72, 55)];
+  });
+  expect(colors).toEqual([0xff0000, 0x0000ff]);
+});
+
 test('two sorters in one scene, and a sorter in a sorter', async ({ stage }) => {
   await stage.run(({ lib, scenes, createWorld, paint, draw, check, compare }) => {
     const [lower, upper] = [1, 2].map((seed) => {

@@ -150,7 +150,7 @@ test('a texture that is loading, arrives, is swapped, redrawn, resized, disposed
     const load = (url) =>
       new Promise((resolve) => {
         gallery.setMap(crisp(new THREE.TextureLoader().load(url, resolve, undefined, resolve)));
-        gallery.check('loading', [0, 0]);
+        gallery.check('loading', undefined, { blank: true });
       });
     await load(figureCanvas().toDataURL());
     gallery.check('arrived');
@@ -171,7 +171,7 @@ test('a texture that is loading, arrives, is swapped, redrawn, resized, disposed
       gallery.check(image === canvas ? 'resized' : 'replaced', size);
     }
     await load('data:image/png;base64,AAAA');
-    gallery.check('failed', [0, 0]);
+    gallery.check('failed', undefined, { blank: true });
   });
   expect(stage.warnings).toEqual([]);
 });
@@ -186,6 +186,22 @@ test('one canvas that is redrawn for each new texture', async ({ stage }) => {
       gallery.check(`soft ${soft}`);
     }
   });
+});
+
+test("'opaque-bounds' follows a texture's offset and repeat @once", async ({ stage }) => {
+  const values = await stage.run(({ scenes, createWorld, draw }) => {
+    // The upper cell has 4 clear rows below its art, and the lower one none.
+    const map = scenes.drawTexture(8, 32, (_, y) => (y >= 12 && y < 16 ? null : scenes.RED));
+    map.repeat.y = 0.5;
+    return [0, 0.5].map((offset) => {
+      const world = createWorld();
+      const actor = world.actor(50, 50, world.sprite({ map }), { originMode: 'opaque-bounds' });
+      map.offset.y = offset;
+      draw(world);
+      return world.sortOf(actor).getCurrentSortValue();
+    });
+  });
+  expect(values).toEqual([50, 42]);
 });
 
 test('a bitmap that is closed once it has been uploaded', async ({ stage }) => {
@@ -263,10 +279,11 @@ test('an atlas with no gutter does not bleed at fractional zoom', async ({ stage
     const { NearestFilter, LinearFilter, LinearMipmapLinearFilter } = THREE;
     const strays = [];
     for (const minFilter of [NearestFilter, LinearFilter, LinearMipmapLinearFilter]) {
-      const map = scenes.drawTexture(64, 64, (x, y) => (x >> 4 === 1 && y >> 4 === 2 ? GREEN : RED));
+      const map = scenes.drawTexture(64, 64, (x, y) => (x >> 4 === 0 && y >> 4 === 2 ? GREEN : RED));
       const magFilter = minFilter === NearestFilter ? NearestFilter : LinearFilter;
-      Object.assign(map, { minFilter, magFilter, generateMipmaps: true });
-      const frame = [16, 32, 16, 16];
+      Object.assign(map, { minFilter, magFilter, generateMipmaps: true, wrapS: THREE.RepeatWrapping });
+      // Wrapping gives it a neighbour on the left too.
+      const frame = [0, 32, 16, 16];
       const world = createWorld({ width: 48, height: 48, background: GREEN });
       const batch = world.batch({ map });
       for (let i = 0; i < 8; i++) {

@@ -132,7 +132,7 @@ export class Bounds {
     }
     box.min.set(0, 0, 0);
     box.max.set(1, 1, 0);
-    if (mode === 'opaque-bounds' && !trim()) return false;
+    if (mode === 'opaque-bounds' && !(sprite.picture?.transformed ? trimUserQuad(mesh) : trim())) return false;
     box.translate(size.set(-sprite.anchorX, -sprite.anchorY, 0)).applyMatrix4(scale.makeScale(sprite.ux, sprite.vy, 1));
     return true;
   }
