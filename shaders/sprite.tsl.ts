@@ -163,7 +163,7 @@ export function createSpriteShader({ params, tables, maps, matrices }: SpriteInp
     const centre = low.add(high).div(2).toVar();
     const innerLow = min(low.mul(texels).sub(0.01).ceil().add(0.5).div(texels), centre);
     const innerHigh = max(floor(high.mul(texels).add(0.01)).sub(0.5).div(texels), centre);
-    const spans = TSL.step(vec2(1 - 1e-6), high.sub(low));
+    const spans: ShaderNode = TSL.step(vec2(1 - 1e-6), high.sub(low));
     outClamp.assign(TSL.mix(vec4(innerLow, innerHigh), vec4(0, 0, 1, 1), spans.xyxy));
     outUv.assign(vec4(low.add(corner.mul(frame.zw).div(image)), trimmed));
     outStyle.assign(vec4(select(frame.z.lessThan(0), float(-1), map), style.y, image));

@@ -44,8 +44,8 @@ const uv = new Vector2();
 export const isTransformed = ({ matrix: { elements: m } }: Texture): boolean =>
   !(m[0] === 1 && m[4] === 1 && !m[1] && !m[3] && !m[6] && !m[7]);
 
-/** WebGL ignores `flipY` on an ImageBitmap; WebGPU applies it. The last renderer seen sets this. */
-export const bitmaps = { flip: false };
+/** The two renderers read some of a texture's settings differently. */
+export const lastRenderer = { isWebGPU: false };
 
 /** What is known of a texture as a plain mesh shows it. Coordinates are pixels from the top left of that picture. */
 export class Picture {
@@ -100,7 +100,8 @@ export class Picture {
     const { version } = texture.source;
     const isCurrent = version === this.sourceVersion && image === this.image && width === this.width;
     const content = isCurrent ? this.content : isBitmap ? image : (!isVideo && image?.src) || version;
-    const upright = texture.flipY && (bitmaps.flip || !isBitmap);
+    // WebGL ignores `flipY` on an ImageBitmap.
+    const upright = texture.flipY && (lastRenderer.isWebGPU || !isBitmap);
     if (texture.matrixAutoUpdate) texture.updateMatrix();
     const transformed = isTransformed(texture);
     const settings = (texture.minFilter * 2048 + texture.magFilter) * 4 + +upright * 2 + +transformed;
@@ -125,7 +126,11 @@ export class Picture {
     this.height = height;
     this.upright = upright;
     this.transformed = transformed;
-    this.mipmapped = texture.minFilter !== NearestFilter && texture.minFilter !== LinearFilter;
+    const { minFilter, magFilter, generateMipmaps } = texture;
+    // WebGPU uses the mipmaps that a texture has whenever it filters at all.
+    const hasSpare =
+      lastRenderer.isWebGPU && generateMipmaps && (minFilter === LinearFilter || magFilter === LinearFilter);
+    this.mipmapped = hasSpare || (minFilter !== NearestFilter && minFilter !== LinearFilter);
     return this;
   }
 

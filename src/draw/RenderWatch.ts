@@ -1,5 +1,5 @@
 import { type Camera, Object3D, type Scene, UnsignedShortType, Vector4, type WebGLRenderer } from 'three';
-import { bitmaps } from '../data/Picture.js';
+import { lastRenderer } from '../data/Picture.js';
 import type { Surface } from '../sort/View.js';
 import { depthBuffer } from './passes.js';
 
@@ -75,7 +75,7 @@ export class RenderWatch {
     this.before = new Listener('onBeforeRender', (renderer, scene, previous) => {
       this.before.leave();
       if (renderers.get(scene)?.deref() !== renderer) renderers.set(scene, new WeakRef(renderer));
-      bitmaps.flip = 'backend' in renderer;
+      lastRenderer.isWebGPU = 'backend' in renderer;
       depthBuffer.reversed = (renderer.capabilities ?? renderer).reversedDepthBuffer;
       started(renderer, !silent.has(previous));
     });
