@@ -53,8 +53,8 @@ export class Gallery {
     this.material.needsUpdate = true;
   }
 
-  /** Compares the sprites with plain meshes of the image's size. A size of 0 hides those, and `blank` lets them be empty. */
-  check(name, [width, height] = SIZE, { blank = width === 0 } = {}) {
+  /** Compares the sprites with plain meshes of the image's size. A size of 0 expects nothing to be drawn. */
+  check(name, [width, height] = SIZE) {
     const { draw, compare, colorAt } = this.kit;
     const { plain, meshes, batch } = this.worlds;
     for (const [i, quad] of this.quads.entries()) {
@@ -65,7 +65,7 @@ export class Gallery {
     const pictures = { SpriteMesh: draw(meshes), SpriteBatch: draw(batch) };
     const expected = draw(plain);
     const probe = [4 + width, 76 - height * 1.5].map((at) => Math.floor((at * expected.width) / plain.width));
-    if (!blank && colorAt(expected, ...probe) === plain.background) {
+    if (width > 0 && colorAt(expected, ...probe) === plain.background) {
       throw new Error(`${name}: the plain mesh shows nothing.`);
     }
     for (const [kind, picture] of Object.entries(pictures)) compare(`${name}, ${kind}`, expected, picture);

@@ -150,7 +150,7 @@ test('a texture that is loading, arrives, is swapped, redrawn, resized, disposed
     const load = (url) =>
       new Promise((resolve) => {
         gallery.setMap(crisp(new THREE.TextureLoader().load(url, resolve, undefined, resolve)));
-        gallery.check('loading', undefined, { blank: true });
+        gallery.check('loading', [0, 0]);
       });
     await load(figureCanvas().toDataURL());
     gallery.check('arrived');
@@ -171,7 +171,7 @@ test('a texture that is loading, arrives, is swapped, redrawn, resized, disposed
       gallery.check(image === canvas ? 'resized' : 'replaced', size);
     }
     await load('data:image/png;base64,AAAA');
-    gallery.check('failed', undefined, { blank: true });
+    gallery.check('failed', [0, 0]);
   });
   expect(stage.warnings).toEqual([]);
 });
