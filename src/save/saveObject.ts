@@ -52,6 +52,10 @@ function encodeSprite(batch: SpriteBatch, id: number, meta: JSONMeta): OptionVal
   return saved;
 }
 
+function updateMatrix(object: Object3D): void {
+  if (object.matrixAutoUpdate) object.updateMatrix();
+}
+
 /** `toJSON()` for the library's objects: what three.js saves of any object, plus the options that are not defaults. */
 export function saveObject(
   source: Object3D,
@@ -67,6 +71,10 @@ export function saveObject(
     const json = root.toJSON();
     return { ...json, object: (json.object.children as unknown as Object3DJSON['object'][])[0] };
   }
+
+  // three.js saves the matrix of the last render, and so would lose any move made since.
+  if ('isSpriteSorter' in source) source.traverse(updateMatrix);
+  else updateMatrix(source);
 
   // A stand-in keeps the built-in geometry and material, and any renderOrder from sorting, out of the file.
   const object = source as Configurable;

@@ -236,8 +236,9 @@ export class Sorting {
       const lowestCeiling = extremes[0] < view.near ? extremes[0] : view.far;
       for (let tries = 1; tries < 9 && !done && rules.highest >= lowestCeiling; tries *= 2) {
         rules.pack(sequence, this.count, this.uneven);
-        done = numeric || this.fits(maxDepth);
-        if (rules.used > maxDepth || flags & L.THICK) break;
+        // A formula that itself passes the near plane is the user's to mend.
+        done = numeric ? rules.top <= view.near || extremes[1] > view.near : this.fits(maxDepth);
+        if (numeric || rules.used > maxDepth || flags & L.THICK) break;
         rules.highest = Math.min(rules.highest, extremes[1]) - tries * (rules.top - view.near) - step;
       }
       // Models that overlap take turns at one depth, which costs a small scene nothing worth a warning.
@@ -247,7 +248,7 @@ export class Sorting {
       this.painted = !done;
     }
     if (this.painted) {
-      rules.highest = clamps ? view.near - step : Infinity;
+      rules.highest = view.perspective || (numeric && extremes[1] > view.near) ? Infinity : view.near - step;
       const staysPut = isTranslucent || view.perspective;
       rules.level(sequence, this.count, staysPut ? 0 : Math.max(0, Math.min(step, maxDepth - step)));
       // Perspective turns any move into a change of size.

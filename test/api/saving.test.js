@@ -191,3 +191,13 @@ describe('a damaged file', () => {
     expect(Math.min(outcomes.refused, outcomes.loaded)).toBeGreaterThan(100);
   });
 });
+
+test('moves since the last render are saved', () => {
+  const game = new Game();
+  const { actor, mesh } = game.person('player', 50, 60);
+  game.update();
+  actor.position.x = 7;
+  mesh.position.y = 3;
+  const loaded = reload(game.sorter).children[0];
+  expect([loaded.position.x, loaded.children[0].children[0].position.y]).toEqual([7, 3]);
+});
