@@ -3,7 +3,8 @@ import { expect, test } from './harness/index.js';
 
 const BUSY = ['ties', 'parts', 'userMeshes', 'soft', 'layers', 'hosts', 'batches', 'softBatches', 'footprints'];
 
-for (const option of ['antialias', 'reversedDepthBuffer', 'logarithmicDepthBuffer', 'stencil', 'alpha']) {
+// In one page, a WebGPURenderer with a stencil draws nothing after one with reversed depth, even with no sorter.
+for (const option of ['antialias', 'stencil', 'alpha', 'reversedDepthBuffer', 'logarithmicDepthBuffer']) {
   test(`the order holds with ${option}`, async ({ stage }) => {
     await stage.run(
       async ({ lib, scenes, useRenderer, check }, { option, features }) => {

@@ -138,10 +138,10 @@ export class Drawing {
     // Where depths differ, something transparent outside the sorter may belong between two sprites.
     const spreads = sorting.uneven && !sorting.painted && restCount > 0;
     this.outsideCount = 0;
-    if (spreads) {
+    // three.js sorts the user's meshes by depth too, and is far quicker on a list that is in order.
+    if (spreads || (sorting.packed && sorting.collector.nativeFlags !== 0))
       sorting.collector.keySort.sort(rest, restCount, table.paintKey);
-      this.findOutside(rootOf(sorting.mirror.root.object));
-    }
+    if (spreads) this.findOutside(rootOf(sorting.mirror.root.object));
     writer.pass = BLEND;
     let outside = 0;
     for (let i = 0; i < restCount; ) {

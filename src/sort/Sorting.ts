@@ -49,6 +49,8 @@ export class Sorting {
   painted = false;
   /** The floors differ, or some things are not flat. */
   uneven = false;
+  /** Things were lifted only over what they overlap, so depth does not rise along the sequence. */
+  packed = false;
   /** The depth just in front of everything. */
   top = 0.5;
   private rules: DepthRules;
@@ -230,7 +232,8 @@ export class Sorting {
       done = this.fits(maxDepth) && rules.used <= (RANK_LIMIT + 1 + rowSteps) * step;
       if (done && shares && !numeric) context.tieStep = step / 4 / this.count;
     }
-    if (!done && !this.painted) {
+    this.packed = !done && !this.painted;
+    if (this.packed) {
       this.dropOutOfView();
       // Actors close to the near plane give way, but never so far that those on the lowest floor sink into it.
       const lowestCeiling = extremes[0] < view.near ? extremes[0] : view.far;
@@ -245,6 +248,7 @@ export class Sorting {
       const isCheap = flags & L.THICK && !(flags & L.SPAN) && this.count <= RANK_LIMIT && maxDepth === Infinity;
       if (!done && !isCheap) context.complain('depth-exhausted', this.sorter);
       if (done && !numeric) context.tieStep = step / 4 / this.count;
+      this.packed = done;
       this.painted = !done;
     }
     if (this.painted) {
