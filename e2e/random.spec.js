@@ -67,7 +67,7 @@ testSeeds('a saved and loaded scene gives the same picture', 0.3, (stage, seeds)
       const world = scenes.randomScene(lib, 3000 + seed);
       const expected = paint(world);
       draw(world);
-      const scene = new lib.SpriteSortLoader().parse(JSON.parse(JSON.stringify(world.scene)));
+      const scene = scenes.saveAndLoad(lib, world.scene);
       compare(world.name, expected, draw({ ...world, scene }));
     }
   }, seeds),

@@ -85,6 +85,18 @@ export class RunWriter {
     this.entries.reserve((this.entryCount + to - from) * 4);
     const { data } = this.entries;
     let { changed } = this;
+    // The slots lie all over memory. A loop that does nothing but fetch them lets the processor run ahead.
+    for (let i = from, at = this.entryCount * 4; i < to; i++, at += 4) {
+      const slot = slots[i];
+      // Subtracting the camera in float64 first keeps far-off places exact.
+      const x = Math.fround(place[slot * L.PLACE + L.X] - eyeX);
+      const y = Math.fround(place[slot * L.PLACE + L.Y] - eyeY);
+      const z = Math.fround(depth[slot] - eyeZ);
+      changed ||= data[at] !== x || data[at + 1] !== y || data[at + 2] !== z;
+      data[at] = x;
+      data[at + 1] = y;
+      data[at + 2] = z;
+    }
     for (let i = from; i < to; i++) {
       const slot = slots[i];
       const picture = pictures[slot];
@@ -94,17 +106,10 @@ export class RunWriter {
         if (this.run?.mapCount === MAX_MAPS) this.open(light);
         this.bind(picture);
       }
-      const at = this.entryCount++ * 4;
-      // Subtracting the camera in float64 first keeps far-off places exact.
-      const x = Math.fround(place[slot * L.PLACE + L.X] - eyeX);
-      const y = Math.fround(place[slot * L.PLACE + L.Y] - eyeY);
-      const z = Math.fround(depth[slot] - eyeZ);
+      const at = this.entryCount++ * 4 + 3;
       const what = slot * 8 + (picture === null ? 0 : picture.map);
-      changed ||= data[at] !== x || data[at + 1] !== y || data[at + 2] !== z || data[at + 3] !== what;
-      data[at] = x;
-      data[at + 1] = y;
-      data[at + 2] = z;
-      data[at + 3] = what;
+      changed ||= data[at] !== what;
+      data[at] = what;
     }
     this.changed = changed;
   }

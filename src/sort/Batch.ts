@@ -15,6 +15,9 @@ export const SMALL_BATCH = 4096;
 
 const sprite = new Sprite();
 
+const oneId = new Float32Array(1);
+const oneRow = new Int16Array(1);
+
 /** The sorter's record of a SpriteBatch: how it lies in the view, and which of its sprites can be seen. */
 export class Batch {
   readonly object: SpriteBatch;
@@ -45,6 +48,8 @@ export class Batch {
   /** The positions for which `list` was made; NaN when it has to be made again. */
   private readonly listWindow = new Float64Array(4).fill(NaN);
   private listLength = 0;
+  private version = -1;
+  private layerMask = 0;
   private missed = false;
   private measured = false;
   private hardness = HARD;
@@ -85,12 +90,23 @@ export class Batch {
     if (this.listed && (low === this.listLength || ids[low] !== id)) this.listWindow[0] = NaN;
   }
 
+  /** Whether the last `update()` still holds, as far as the batch itself goes. */
+  isCurrent(): boolean {
+    const { store, object, versions } = this;
+    if (store.version !== this.version || object.positionsNeedUpdate || object.castShadow) return false;
+    for (let map = 0; map < MAX_MAPS; map++)
+      if ((store.pictures[map]?.refresh().version ?? 0) !== versions[map]) return false;
+    return object.layers.mask === this.layerMask;
+  }
+
   /** Places the batch in the view. */
   update(): void {
     const { node, store, axes, key, object, context } = this;
     const { view, rules } = context;
     const { world } = node.mirror;
     const bulk = object._flushPositions();
+    this.version = store.version;
+    this.layerMask = object.layers.mask;
     if (bulk) this.listWindow[0] = NaN;
     if (object.castShadow) object._syncPlainForm();
     this.inView = node.shown && (object.layers.mask & view.layerMask) !== 0 && store.ids.used > 0;
@@ -167,13 +183,9 @@ export class Batch {
 
   /** A sprite's row, or -1 if it is hidden or out of view. */
   rowOf(id: number, rowCount: number): number {
-    const { store, row } = this;
-    const at = id * store.stride;
-    if (!this.isIn(this.window, id) || !(store.records.data[at + FLAGS] & SHOWN)) return -1;
-    const positions = store.positions.data;
-    const exact =
-      row[0] * positions[id * 2] + row[1] * (positions[id * 2 + 1] + store.floats[at + SORT_OFFSET]) + row[2];
-    return exact < 0 ? 0 : exact >= rowCount ? rowCount - 1 : exact | 0;
+    oneId[0] = id;
+    this.findRows(oneId, 1, rowCount, oneRow);
+    return oneRow[0];
   }
 
   /** A counting sort, which keeps id order inside a row. */
@@ -183,13 +195,15 @@ export class Batch {
     this.ends = grown(this.ends, rowCount + 1).fill(0);
     this.rows = grown(this.rows, candidates);
     const { sorted, ends, rows } = this;
-    for (let i = 0; i < candidates; i++) {
-      const row = this.rowOf(this.idAt(i), rowCount);
-      rows[i] = row;
-      if (row >= 0) ends[row + 1]++;
-    }
+    const ids = this.listed ? this.list.data : null;
+    this.findRows(ids, candidates, rowCount, rows);
+    for (let i = 0; i < candidates; i++) ends[rows[i] + 1]++;
+    ends[0] = 0;
     for (let row = 1; row < rowCount; row++) ends[row] += ends[row - 1];
-    for (let i = 0; i < candidates; i++) if (rows[i] >= 0) sorted[ends[rows[i]]++] = this.idAt(i);
+    for (let i = 0; i < candidates; i++) {
+      const row = rows[i];
+      if (row >= 0) sorted[ends[row]++] = ids === null ? i : ids[i];
+    }
   }
 
   /** Borrows a slot of the table for one sprite. Returns -1 if it is not drawn. */
@@ -242,6 +256,30 @@ export class Batch {
       window[1] = Math.max(window[1], x);
       window[2] = Math.min(window[2], y);
       window[3] = Math.max(window[3], y);
+    }
+  }
+
+  /** `ids` is `null` for the first `count`. */
+  private findRows(ids: Float32Array | null, count: number, rowCount: number, rows: Int16Array): void {
+    const { window, row, reach } = this;
+    const { stride, floats } = this.store;
+    const records = this.store.records.data;
+    const positions = this.store.positions.data;
+    const left = window[0];
+    const right = window[1];
+    const bottom = window[2];
+    const top = window[3];
+    const perX = row[0];
+    const perY = row[1];
+    const base = row[2];
+    const hasOffsets = reach[4] < reach[5];
+    for (let i = 0; i < count; i++) {
+      const id = ids === null ? i : ids[i] | 0;
+      const x = positions[id * 2];
+      const y = positions[id * 2 + 1];
+      const shows = x >= left && x <= right && y >= bottom && y <= top && (records[id * stride + FLAGS] & SHOWN) !== 0;
+      const exact = perX * x + perY * (hasOffsets ? y + floats[id * stride + SORT_OFFSET] : y) + base;
+      rows[i] = !shows ? -1 : exact < 0 ? 0 : exact >= rowCount ? rowCount - 1 : exact | 0;
     }
   }
 

@@ -20,6 +20,25 @@ export const RANK_LIMIT = 1024;
 
 const isShown = (actor: Actor): boolean => actor.node.shown;
 
+function isInside(
+  place: Float64Array,
+  slot: number,
+  left: number,
+  right: number,
+  bottom: number,
+  top: number,
+): boolean {
+  const at = slot * L.PLACE;
+  const x = place[at + L.X];
+  const y = place[at + L.Y];
+  return (
+    x + place[at + L.RIGHT] > left &&
+    x + place[at + L.LEFT] < right &&
+    y + place[at + L.TOP] > bottom &&
+    y + place[at + L.BOTTOM] < top
+  );
+}
+
 /** Walks folders, blocks and actors, and leaves all that is to be drawn in `stage.slots`, back to front. */
 export class Collector {
   readonly stage = new Stage();
@@ -70,6 +89,7 @@ export class Collector {
     this.keepsAll = table.slots.used <= RANK_LIMIT;
     this.fitRows(depthBudget);
     this.retouch();
+    this.context.slides.run();
 
     this.list(root, 0, 0, false);
 
@@ -124,6 +144,8 @@ export class Collector {
     const firstEntry = stage.entryCount;
     this.openFrom = this.open.length;
     this.folder(node, layer, zIndex, inTreeOrder);
+    // The table is still in nearly its own order here, which memory likes.
+    if (node.parent === null) this.survey(stage.slots, 0, stage.count);
     if (!inTreeOrder) this.sortList(start, firstEntry, this.wallCount > wallCount);
     stage.entryCount = firstEntry;
     this.open.length = this.openFrom;
@@ -165,21 +187,39 @@ export class Collector {
 
   /** Stages a folder's plain actors, from flat arrays alone. Returns the place of the first child that is not one. */
   private plainActors(folder: Node, from: number, layer: number, zIndex: number, inTreeOrder: boolean): number {
-    const { stage } = this;
-    const { slides, poses } = this.context;
+    const { stage, keepsAll } = this;
+    const { slides, poses, table, view } = this.context;
+    const { left, rightEdge, bottom, top } = view;
     const { first, next, records } = slides;
     const { held, motion } = poses;
-    const slots = folder.childSlots as Int32Array;
+    const children = folder.childSlots as Int32Array;
     const { length } = folder.children;
+    if (!(motion[children[from]] & PLAIN)) return from;
+    stage.reserve(table.slots.end);
+    const { place, flags } = table;
+    const { slots, keys, ranges } = stage;
+    let { count, entryCount } = stage;
+    let { partsInView } = this;
     let i = from;
-    for (; i < length && motion[slots[i]] & PLAIN && slides.follow(slots[i], layer, zIndex); i++) {
-      const record = held[slots[i]];
-      const start = stage.count;
-      for (let slot = first[record]; slot >= 0; slot = next[slot]) this.show(slot, true);
-      if (stage.count === start || inTreeOrder) continue;
-      const entry = stage.close(start);
-      stage.keys[entry] = records[record * RECORD + KEY];
+    for (; i < length && motion[children[i]] & PLAIN && slides.holds(children[i], layer, zIndex); i++) {
+      const record = held[children[i]];
+      const start = count;
+      for (let slot = first[record]; slot >= 0; slot = next[slot]) {
+        const inView = isInside(place, slot, left, rightEdge, bottom, top);
+        if (inView) {
+          flags[slot] |= L.IN_VIEW;
+          partsInView++;
+        } else this.rest(slot);
+        if (inView || keepsAll) slots[count++] = slot;
+      }
+      if (count === start || inTreeOrder) continue;
+      keys[entryCount] = records[record * RECORD + KEY];
+      ranges[entryCount * 2] = start;
+      ranges[entryCount++ * 2 + 1] = count;
     }
+    stage.count = count;
+    stage.entryCount = entryCount;
+    this.partsInView = partsInView;
     this.actorCount += i - from;
     return i;
   }
@@ -209,7 +249,7 @@ export class Collector {
     const { node } = actor;
     const { slides, epoch } = this.context;
     const isCurrent = actor.isHeld
-      ? slides.follow(node.slot, layer, zIndex)
+      ? slides.holds(node.slot, layer, zIndex)
       : !(actor.dirty || actor.restless || actor.settings.updateMode === 'every-frame') &&
         actor.epoch === epoch &&
         actor.outerLayer === layer &&
@@ -273,61 +313,53 @@ export class Collector {
   }
 
   private part(part: Part): void {
-    if (!part.drawn) return;
-    if (part.native || part.node.traits & CASTS_SHADOW) this.shifted.push(part.node);
-    if (part.leader !== null && part.leader !== part) return;
-    if (this.show(part.slot, part.actor.simple) && part.native) this.nativeFlags |= this.context.table.flags[part.slot];
-  }
-
-  /** Stages a part's slot, and returns whether it is in view. */
-  private show(slot: number, isSimple: boolean): boolean {
-    const { view, table } = this.context;
+    const { slot, native, node, leader } = part;
+    const { table, view } = this.context;
     const { place, flags } = table;
-    const at = slot * L.PLACE;
-    const x = place[at + L.X];
-    const y = place[at + L.Y];
-    const inView =
-      view.perspective ||
-      (x + place[at + L.RIGHT] > view.left &&
-        x + place[at + L.LEFT] < view.rightEdge &&
-        y + place[at + L.TOP] > view.bottom &&
-        y + place[at + L.BOTTOM] < view.top);
-    if (inView) {
-      flags[slot] |= L.IN_VIEW;
-      this.flags |= flags[slot];
-      this.partsInView++;
-      if (2 * (place[at + L.RIGHT] - place[at + L.LEFT]) > view.rightEdge - view.left)
-        this.large.push(table.owners[slot] as Part);
-    } else flags[slot] &= ~L.IN_VIEW;
-    if (!inView || !isSimple) this.rest(slot);
-    if (inView || this.keepsAll) this.push(slot);
-    return inView;
+    if (!part.drawn) return;
+    if (native || node.traits & CASTS_SHADOW) this.shifted.push(node);
+    if (leader !== null && leader !== part) return;
+    const inView = view.perspective || isInside(place, slot, view.left, view.rightEdge, view.bottom, view.top);
+    // A wall's own slot gives way to its slices.
+    if (!inView || !part.actor.simple) this.rest(slot);
+    if (inView || this.keepsAll) this.stage.push(slot);
+    if (!inView) return;
+    flags[slot] |= L.IN_VIEW;
+    this.partsInView++;
+    if (native) this.nativeFlags |= flags[slot];
   }
 
-  /** Gives a depth to a part that the depth rules may never see. */
+  /** Takes a part out of view, and gives it a depth, since the depth rules may never see it. */
   private rest(slot: number): void {
     const { view, table } = this.context;
+    table.flags[slot] &= ~L.IN_VIEW;
     table.depth[slot] = table.place[slot * L.PLACE + L.FLOOR] + view.step;
     table.rank[slot] = 0;
   }
 
-  private push(slot: number): void {
-    this.stage.push(slot);
-    this.note(slot);
-  }
-
-  private note(slot: number): void {
+  /** Takes some slots into `extremes`, `flags` and `large`. */
+  private survey(slots: Int32Array, from: number, to: number): void {
     const { extremes } = this;
-    const { table } = this.context;
-    const floor = table.place[slot * L.PLACE + L.FLOOR];
-    const layer = table.layer[slot];
-    const zIndex = table.zIndex[slot];
-    if (floor < extremes[0]) extremes[0] = floor;
-    if (floor > extremes[1]) extremes[1] = floor;
-    if (layer < extremes[2]) extremes[2] = layer;
-    if (layer > extremes[3]) extremes[3] = layer;
-    if (zIndex < extremes[4]) extremes[4] = zIndex;
-    if (zIndex > extremes[5]) extremes[5] = zIndex;
+    const { table, view } = this.context;
+    const { place, flags, layer, zIndex } = table;
+    const halfScreen = (view.rightEdge - view.left) / 2;
+    let allFlags = this.flags;
+    for (let i = from; i < to; i++) {
+      const slot = slots[i];
+      const at = slot * L.PLACE;
+      const floor = place[at + L.FLOOR];
+      if (floor < extremes[0]) extremes[0] = floor;
+      if (floor > extremes[1]) extremes[1] = floor;
+      if (layer[slot] < extremes[2]) extremes[2] = layer[slot];
+      if (layer[slot] > extremes[3]) extremes[3] = layer[slot];
+      if (zIndex[slot] < extremes[4]) extremes[4] = zIndex[slot];
+      if (zIndex[slot] > extremes[5]) extremes[5] = zIndex[slot];
+      if (!(flags[slot] & L.IN_VIEW)) continue;
+      allFlags |= flags[slot];
+      if (place[at + L.RIGHT] - place[at + L.LEFT] > halfScreen && !(flags[slot] & L.SPAN))
+        this.large.push(table.owners[slot] as Part);
+    }
+    this.flags = allFlags;
   }
 
   private addWall(entry: number, actor: Actor): void {
@@ -353,16 +385,8 @@ export class Collector {
     if (node.batch) group.batches.push(node.batch);
     if (!inTreeOrder) return;
     group.open(true);
-    const slot = this.span(group, 1);
+    const slot = group.nextSpan(1);
     if (slot >= 0) this.stage.push(slot);
-  }
-
-  private span(group: BatchGroup, end: number): number {
-    const slot = group.nextSpan(end);
-    if (slot < 0) return slot;
-    this.note(slot);
-    this.flags |= this.context.table.flags[slot];
-    return slot;
   }
 
   /** Sorts the entries from `firstEntry` on, puts the rows of the list's batches in between, and rewrites the slots. */
@@ -388,16 +412,23 @@ export class Collector {
       const end = !hasBatches ? 0 : i < count ? rows.behind(keys[ids[i]]) : rows.count;
       for (let each = openFrom; end > rowsDone && each < open.length; each++) {
         for (const group = open.items[each]; group.done < end; ) {
-          const slot = this.span(group, end);
-          if (slot >= 0) sorted[length++] = slot;
+          const slot = group.nextSpan(end);
+          if (slot < 0) continue;
+          sorted[length++] = slot;
+          this.survey(sorted, length - 1, length);
         }
       }
       rowsDone = end;
       if (i === count) break;
       const entry = ids[i] * 2;
-      for (let from = ranges[entry]; from < ranges[entry + 1]; from++) sorted[length++] = slots[from];
+      for (let from = ranges[entry], to = ranges[entry + 1]; from < to; from++) sorted[length++] = slots[from];
     }
     stage.count = start + length;
+    if (start === 0 && length > RANK_LIMIT) {
+      stage.slots = sorted;
+      this.sorted = slots;
+      return;
+    }
     stage.slots = grown(slots, stage.count);
     for (let i = 0; i < length; i++) stage.slots[start + i] = sorted[i];
   }

@@ -24,7 +24,13 @@ export class Poses {
   stirred = true;
   protected local = new Float64Array(0);
   protected parents = new Int32Array(0);
+  /** Whether a world matrix is only a translation. */
+  private upright = new Uint8Array(0);
   protected slots = new Slots();
+
+  get slotCount(): number {
+    return this.slots.end;
+  }
 
   /** Has the next pass work out a slot's matrices in full. NaN equals no scale. */
   distrust(slot: number): void {
@@ -41,6 +47,7 @@ export class Poses {
       this.held = grown(this.held, slot + 1);
       const { length } = this.held;
       this.motion = grown(this.motion, length);
+      this.upright = grown(this.upright, length);
       this.parents = grown(this.parents, length);
       this.world = grown(this.world, length * 16);
       this.local = grown(this.local, length * LOCAL);
@@ -57,6 +64,7 @@ export class Poses {
     this.slots = new Slots();
     this.held = new Int32Array(0);
     this.motion = new Uint8Array(0);
+    this.upright = new Uint8Array(0);
     this.parents = new Int32Array(0);
     this.world = new Float64Array(0);
     this.local = new Float64Array(0);
@@ -81,8 +89,15 @@ export class Poses {
     const x = local[slot * LOCAL];
     const y = local[slot * LOCAL + 1];
     const z = local[slot * LOCAL + 2];
-    const from = this.parents[slot] * 16;
+    const parent = this.parents[slot];
+    const from = parent * 16;
     const to = slot * 16;
+    if (this.upright[parent]) {
+      world[to + 12] = x + world[from + 12];
+      world[to + 13] = y + world[from + 13];
+      world[to + 14] = z + world[from + 14];
+      return;
+    }
     world[to + 12] = world[from] * x + world[from + 4] * y + world[from + 8] * z + world[from + 12];
     world[to + 13] = world[from + 1] * x + world[from + 5] * y + world[from + 9] * z + world[from + 13];
     world[to + 14] = world[from + 2] * x + world[from + 6] * y + world[from + 10] * z + world[from + 14];
@@ -122,6 +137,9 @@ export class Poses {
       world[at + i] = elements[i];
       change = i < 12 ? TURNED : MOVED;
     }
+    if (change < TURNED) return change;
+    this.upright[slot] = 1;
+    for (let i = 0; i < 12; i++) if (elements[i] !== (i % 5 ? 0 : 1)) this.upright[slot] = 0;
     return change;
   }
 }

@@ -86,52 +86,63 @@ export class Slides {
     poses.motion[node.slot] = motion;
   }
 
-  /** Brings the held actor at a slot of the mirror up to date. Returns false if that takes a full update. */
-  follow(nodeSlot: number, outerLayer: number, outerZ: number): boolean {
+  /** Whether the held actor at a slot of the mirror is up to date, so that it needs no full update. */
+  holds(nodeSlot: number, outerLayer: number, outerZ: number): boolean {
     const { records, context } = this;
-    const { held, motion } = context.poses;
-    const at = held[nodeSlot] * RECORD;
-    const holds =
+    const at = context.poses.held[nodeSlot] * RECORD;
+    return (
+      (context.poses.motion[nodeSlot] & SLID) === 0 &&
       records[at + EPOCH] === context.epoch &&
       records[at + OUTER_LAYER] === outerLayer &&
-      records[at + OUTER_Z] === outerZ;
-    return holds && ((motion[nodeSlot] & (SLID | READS_ALWAYS)) === 0 || this.slide(nodeSlot));
+      records[at + OUTER_Z] === outerZ
+    );
   }
 
-  private slide(nodeSlot: number): boolean {
-    const { records, offsets, next, context } = this;
-    const { table, view, rules, poses } = context;
-    const { world, motion } = poses;
-    const held = poses.held[nodeSlot];
-    const x = world[nodeSlot * 16 + 12];
-    const y = world[nodeSlot * 16 + 13];
-    const z = world[nodeSlot * 16 + 14];
-    if (motion[nodeSlot] & READS_ALWAYS) poses.stirred = true;
-    if (!(motion[nodeSlot] & READS_AT_ONCE) || context.frozen || x + y + z - (x + y + z) !== 0) return false;
-    const { right, up, back } = view;
-    const { sortAxis } = rules;
-    const at = held * RECORD;
-    const value = sortAxis.x * x + sortAxis.y * y + sortAxis.z * z + records[at + VALUE_OFFSET];
-    records[at + KEY] = snap(value * rules.keyScale);
-    records[at + POSITION] = x;
-    records[at + POSITION + 1] = y;
-    records[at + POSITION + 2] = z;
-    motion[nodeSlot] &= ~SLID;
-    context.originReads++;
-
+  /** Slides every held actor that has moved. One that takes more than that keeps its `SLID`. */
+  run(): void {
+    const { records, offsets, first, next, context } = this;
+    const { table, view, rules, poses, epoch } = context;
+    if (context.frozen) return;
+    const { world, held, motion, slotCount } = poses;
     const { place, flags } = table;
-    const across = right.x * x + right.y * y + right.z * z;
-    const height = up.x * x + up.y * y + up.z * z;
-    const depth = back.x * x + back.y * y + back.z * z;
-    const floor = depth + value * rules.shift;
-    for (let slot = this.first[held]; slot >= 0; slot = next[slot]) {
-      const to = slot * L.PLACE;
-      place[to + L.X] = across + offsets[slot * 4];
-      place[to + L.Y] = height + offsets[slot * 4 + 1];
-      place[to + L.Z] = depth + offsets[slot * 4 + 2];
-      place[to + L.FLOOR] = floor + offsets[slot * 4 + 3];
-      if (flags[slot] & L.LIT && table.draw[slot] !== L.NATIVE) table.keepTrueDepth(slot);
+    const { x: rightX, y: rightY, z: rightZ } = view.right;
+    const { x: upX, y: upY, z: upZ } = view.up;
+    const { x: backX, y: backY, z: backZ } = view.back;
+    const { x: sortX, y: sortY, z: sortZ } = rules.sortAxis;
+    const { keyScale, shift } = rules;
+    let reads = 0;
+    let allBits = 0;
+    for (let node = 0; node < slotCount; node++) {
+      const bits = motion[node];
+      if (!(bits & (SLID | READS_ALWAYS)) || !(bits & READS_AT_ONCE)) continue;
+      const at = held[node] * RECORD;
+      const x = world[node * 16 + 12];
+      const y = world[node * 16 + 13];
+      const z = world[node * 16 + 14];
+      if (records[at + EPOCH] !== epoch || x + y + z - (x + y + z) !== 0) continue;
+      const value = sortX * x + sortY * y + sortZ * z + records[at + VALUE_OFFSET];
+      records[at + KEY] = snap(value * keyScale);
+      records[at + POSITION] = x;
+      records[at + POSITION + 1] = y;
+      records[at + POSITION + 2] = z;
+      motion[node] = bits & ~SLID;
+      allBits |= bits;
+      reads++;
+
+      const across = rightX * x + rightY * y + rightZ * z;
+      const height = upX * x + upY * y + upZ * z;
+      const depth = backX * x + backY * y + backZ * z;
+      const floor = depth + value * shift;
+      for (let slot = first[held[node]]; slot >= 0; slot = next[slot]) {
+        const to = slot * L.PLACE;
+        place[to + L.X] = across + offsets[slot * 4];
+        place[to + L.Y] = height + offsets[slot * 4 + 1];
+        place[to + L.Z] = depth + offsets[slot * 4 + 2];
+        place[to + L.FLOOR] = floor + offsets[slot * 4 + 3];
+        if (flags[slot] & L.LIT && table.draw[slot] !== L.NATIVE) table.keepTrueDepth(slot);
+      }
     }
-    return true;
+    context.originReads += reads;
+    if (allBits & READS_ALWAYS) poses.stirred = true;
   }
 }

@@ -111,7 +111,8 @@ export class Sorting {
 
     // Validation hears of every problem again.
     const reshaped = mirror.root.reshaped || this.reclassify || context.problems !== null;
-    const isCurrent = this.hasSameConditions(surface) && !reshaped && !mirror.stirred && context.batches.length === 0;
+    let isCurrent = this.hasSameConditions(surface) && !reshaped && !mirror.stirred;
+    for (let i = 0; i < context.batches.length; i++) isCurrent &&= context.batches[i].isCurrent();
     context.table.returnBorrowed(isCurrent ? this.borrowed : 0);
     if (!isCurrent) this.order(surface, reshaped);
     this.applyOffsets();

@@ -12,18 +12,23 @@ export class Stage {
   ranges = new Int32Array(128);
   entryCount = 0;
 
+  /** Makes room for this many more slots, each in an entry of its own. */
+  reserve(more: number): void {
+    if (this.count + more > this.slots.length) this.slots = grown(this.slots, this.count + more);
+    if (this.entryCount + more <= this.keys.length) return;
+    this.keys = grown(this.keys, this.entryCount + more);
+    this.ranges = grown(this.ranges, this.keys.length * 2);
+  }
+
   push(slot: number): void {
-    if (this.count === this.slots.length) this.slots = grown(this.slots, this.count + 1);
+    this.reserve(1);
     this.slots[this.count++] = slot;
   }
 
   /** Makes an entry of the slots from `start` on. The caller writes its key. */
   close(start: number): number {
+    this.reserve(1);
     const entry = this.entryCount++;
-    if (entry === this.keys.length) {
-      this.keys = grown(this.keys, entry + 1);
-      this.ranges = grown(this.ranges, this.keys.length * 2);
-    }
     this.ranges[entry * 2] = start;
     this.ranges[entry * 2 + 1] = this.count;
     return entry;

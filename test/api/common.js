@@ -2,7 +2,7 @@
 import * as lib from 'three-sprite-sort';
 import { beforeEach, vi } from 'vitest';
 import { paint } from '../reference/index.js';
-import { RED, World } from '../scenes/index.js';
+import { RED, saveAndLoad, World } from '../scenes/index.js';
 
 /** What the current test has warned on the console. */
 export const warnings = [];
@@ -61,5 +61,4 @@ export function plain(value) {
   return Object.fromEntries(Object.entries(value).map(([name, item]) => [name, plain(item)]));
 }
 
-/** Through text and back, as a saved file goes. */
-export const reload = (object) => new lib.SpriteSortLoader().parse(JSON.parse(JSON.stringify(object)));
+export const reload = (object) => saveAndLoad(lib, object);

@@ -16,10 +16,6 @@ test.each([1, 2, 3, 4])('random scene %d comes back with the same picture', (see
   world.sorter.update(world.camera);
   const { picture } = Game.prototype;
   const loaded = reload(world.scene);
-  // three.js 0.186 leaves the `center` of its own Sprite out of a file.
-  for (const { uuid, center } of THREE.REVISION === '186' ? world.scene.getObjectsByProperty('isSprite', true) : []) {
-    loaded.getObjectByProperty('uuid', uuid).center.copy(center);
-  }
   expect(picture.call(world, sorterIn(loaded))).toBe(picture.call(world));
 });
 

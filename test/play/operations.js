@@ -2,6 +2,7 @@
 // return what they touched.
 import { Group, Vector3 } from 'three';
 import { isDrawable, isInside, sortOf } from '../reference/tree.js';
+import { saveAndLoad } from '../scenes/index.js';
 import { nodesIn } from './Game.js';
 
 const MOST_DRAWABLES = 18;
@@ -254,7 +255,7 @@ const world = {
     const { scene, lib, random } = game;
     if (!random.chance(0.3)) return;
     const saves = random.chance(0.5);
-    game.useScene(saves ? new lib.SpriteSortLoader().parse(JSON.parse(JSON.stringify(scene))) : scene.clone());
+    game.useScene(saves ? saveAndLoad(lib, scene) : scene.clone());
     return saves ? 'loaded' : 'cloned';
   },
 };

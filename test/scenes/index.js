@@ -5,5 +5,6 @@ export * from './garden.js';
 export * from './models.js';
 export { createRandom } from './random.js';
 export { FEATURES, randomFeatures, randomScene } from './random-scene.js';
+export * from './saving.js';
 export { addWall } from './walls.js';
 export { World } from './world.js';
