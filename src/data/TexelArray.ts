@@ -9,7 +9,7 @@ export class TexelArray<T extends Float32Array | Uint32Array> {
   private made: DataTexture | null = null;
   /** The touched numbers of each row, in the form that `Texture.updateRanges` takes. */
   private ranges: { start: number; count: number }[] = [];
-  private touchedRows = 0;
+  private isTouched = false;
   private context: unknown = null;
 
   constructor(private readonly Type: new (length: number) => T) {
@@ -33,7 +33,7 @@ export class TexelArray<T extends Float32Array | Uint32Array> {
     this.data = new this.Type(Math.ceil(length / unit) * unit || 4);
     this.data.set(old.subarray(0, this.data.length));
     this.ranges = Array.from({ length: Math.ceil(this.data.length / ROW) }, () => ({ start: 0, count: 0 }));
-    this.touchedRows = 0;
+    this.isTouched = false;
     this.dispose();
   }
 
@@ -50,10 +50,8 @@ export class TexelArray<T extends Float32Array | Uint32Array> {
       const row = (start / ROW) | 0;
       const stop = Math.min(end, (row + 1) * ROW);
       const range = this.ranges[row];
-      if (range.count === 0) {
-        this.touchedRows++;
-        range.start = start;
-      }
+      if (range.count === 0) range.start = start;
+      this.isTouched = true;
       const last = Math.max(range.start + range.count, stop);
       range.start = Math.min(range.start, start);
       range.count = last - range.start;
@@ -64,15 +62,18 @@ export class TexelArray<T extends Float32Array | Uint32Array> {
   /** The texture, ready to bind. `context` stands for the GPU context: a new one has seen nothing and gets it all. */
   upload(context: unknown): DataTexture {
     const { texture, ranges } = this;
-    if (this.touchedRows > 0 || context !== this.context) {
+    if (this.isTouched || context !== this.context) {
       texture.clearUpdateRanges();
-      const partial = context === this.context && (this.touchedRows < ranges.length || ranges.length < 4);
+      let touched = 0;
+      for (let row = 0; row < ranges.length; row++) touched += ranges[row].count;
+      // One call for it all beats a call for each row, and makes no garbage.
+      const partial = context === this.context && touched * 3 < this.data.length;
       for (let row = 0; row < ranges.length; row++) {
         const range = ranges[row];
         if (partial && range.count > 0) texture.addUpdateRange(range.start, range.count);
         range.count = 0;
       }
-      this.touchedRows = 0;
+      this.isTouched = false;
       this.context = context;
       texture.needsUpdate = true;
     }

@@ -90,7 +90,8 @@ export class DrawQueue {
 
   /** Ends the list. Until now materials were left alone, so that silhouettes see them as they are. */
   finish(): void {
-    for (const material of this.forced.trim()) material.transparent = true;
+    const materials = this.forced.trim();
+    for (let i = 0; i < materials.length; i++) materials[i].transparent = true;
   }
 
   /** Puts the user's objects back as they were. */
@@ -109,7 +110,7 @@ export class DrawQueue {
       disguise.object = null;
       disguise.children = NO_CHILDREN;
     }
-    for (const material of forced.trim()) material.transparent = false;
+    for (let i = 0; i < forced.length; i++) forced.items[i].transparent = false;
     forced.length = 0;
   }
 

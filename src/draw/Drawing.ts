@@ -60,9 +60,13 @@ export class Drawing {
     writer.begin(camera);
     batches.plain = context.overridden ? [] : null;
     batches.begin();
-    for (const { object, shown } of collector.loose.items) if (shown) queue.addLoose(object);
-    for (const { part, traits } of collector.shifted.items)
+    const loose = collector.loose.items;
+    const shifted = collector.shifted.items;
+    for (let i = 0; i < loose.length; i++) if (loose[i].shown) queue.addLoose(loose[i].object);
+    for (let i = 0; i < shifted.length; i++) {
+      const { part, traits } = shifted[i];
       if (part && traits & CASTS_SHADOW && !part.unguard) guardShadow(part);
+    }
 
     this.addMasked();
     batches.addMasked();

@@ -129,9 +129,11 @@ export class Pipeline {
   private paintOverlay(root: Scene, camera: Camera, surface: Surface): Overlay | null {
     let everyActor = false;
     let anyActor = false;
-    for (const helper of this.sorter._helpers)
-      everyActor ||= isShownIn(root, helper) && helper.layers.test(camera.layers);
-    for (const actor of this.sorting.collector.special.items) anyActor ||= actor.settings.debugDraw;
+    const helpers = this.sorter._helpers;
+    const actors = this.sorting.collector.special.items;
+    for (let i = 0; i < helpers.length; i++)
+      everyActor ||= isShownIn(root, helpers[i]) && helpers[i].layers.test(camera.layers);
+    for (let i = 0; i < actors.length; i++) anyActor ||= actors[i].settings.debugDraw;
     if (!(everyActor || anyActor) || root.overrideMaterial) return null;
     this.overlay ??= new Overlay();
     this.overlay.paint(this.sorting, camera, surface, everyActor);

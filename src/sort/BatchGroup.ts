@@ -39,7 +39,8 @@ export class BatchGroup {
     const rowCount = inTreeOrder ? 1 : this.rows.count;
     let masked = false;
     let small = true;
-    for (const batch of batches) {
+    for (let i = 0; i < batches.length; i++) {
+      const batch = batches[i];
       batch.useRows(inTreeOrder ? null : this.rows);
       masked ||= batch.masked;
       small &&= batch.store.ids.end <= SMALL_BATCH;

@@ -228,7 +228,8 @@ export class Sorting {
     // The user's lit materials see the offset, so for them it is worth the time to keep it small.
     if (!this.painted && !this.uneven && !(nativeFlags & L.LIT)) {
       const shares = this.count > RANK_LIMIT || (flags & L.SPAN) !== 0;
-      rules.chain(sequence, this.count, Math.max(rules.lowest, extremes[1]), shares);
+      rules.floor = Math.max(rules.lowest, extremes[1]);
+      rules.chain(sequence, this.count, shares);
       const rowSteps = flags & L.SPAN ? Infinity : 0;
       done = this.fits(maxDepth) && rules.used <= (RANK_LIMIT + 1 + rowSteps) * step;
       if (done && shares && !numeric) context.tieStep = step / 4 / this.count;

@@ -45,6 +45,8 @@ export class DepthRules {
   /** Floors are held between these. */
   lowest = 0.5;
   highest = 0.5;
+  /** Where `chain` starts. */
+  floor = 0.5;
   /** Whether `pack` lets things of one draw take the same step. */
   shares = true;
   /** The outcome: the nearest depth that is used, and the most that anything was lifted off its floor. */
@@ -62,7 +64,8 @@ export class DepthRules {
   ) {}
 
   /** One step after another, for flat things on one floor. With `share`, neighbours in one draw take the same step. */
-  chain(sequence: Int32Array, count: number, floor: number, share: boolean): void {
+  chain(sequence: Int32Array, count: number, share: boolean): void {
+    const { floor } = this;
     const { place, draw, flags, depth } = this.layout;
     const { step } = this.space;
     let top = floor;
