@@ -43,6 +43,9 @@ export const ROWS = [
   sameName('moving-100', '100 moving actors', ENGINES, { speedUp: 1, extras: SMALL_EXTRAS }),
   sameName('mixed-500', '500 actors, half moving', ENGINES, { speedUp: 1, extras: SMALL_EXTRAS }),
   sameName('actors-10k', '10,000 moving actors', ENGINES, { speedUp: 2, extras: BARE_AND_TODAY }),
+  race('equipped-10k', 'The same, each with a SortOrigin and a collider', 'actors-10k', ENGINES, {
+    subject: 'ours-equipped',
+  }),
   sameName('actors-100k', '100,000 moving actors', ENGINES, { speedUp: 2, extras: BARE_AND_TODAY }),
   sameName('tenth-10k', '10,000 actors, a tenth moving', ENGINES, { speedUp: 3, extras: BARE_AND_TODAY }),
   sameName('animated-10k', '10,000 animated, flipping, three-part actors, 1% respawning', ENGINES_BOTH_WAYS, {

@@ -2,6 +2,7 @@
 export const CONTENDERS = {
   ours: { module: 'ours' },
   'ours-bare': { module: 'ours', options: { bare: true } },
+  'ours-equipped': { module: 'ours', options: { equipped: true } },
   'ours-every-frame': { module: 'ours', options: { movingMode: 'every-frame', stillMode: 'every-frame' } },
   'ours-once': { module: 'ours', options: { stillMode: 'once' } },
   'ours-manual': { module: 'ours', options: { stillMode: 'manual' } },

@@ -1,4 +1,4 @@
-import { Object3D } from 'three';
+import { BoxGeometry, Mesh, MeshBasicMaterial, Object3D } from 'three';
 import { WALL_FOOTPRINT } from '../scenes/art.js';
 import { PIECES } from '../scenes/simulation.js';
 import { playUnits } from './play-units.js';
@@ -6,10 +6,11 @@ import { createTextures, placeObject } from './three-stage.js';
 
 /**
  * Plays a scene with full actors (Object3D, VisualRoot, SpriteMesh and SpriteSort), or with `bare` SpriteMeshes.
+ * `equipped` adds a SortOrigin and a hidden collider mesh to each.
  * `movingMode` and `stillMode` set update modes; left out, every option has its default.
  */
-export function mountActors(library, stage, simulation, { bare = false, movingMode, stillMode }) {
-  const { SortGroup, SpriteMesh, SpriteSort, SpriteSorter, UsePoint, VisualRoot } = library;
+export function mountActors(library, stage, simulation, { bare = false, equipped = false, movingMode, stillMode }) {
+  const { SortGroup, SortOrigin, SpriteMesh, SpriteSort, SpriteSorter, UsePoint, VisualRoot } = library;
   const sorter = new SpriteSorter();
   stage.scene.add(sorter);
   const textures = createTextures(simulation);
@@ -26,11 +27,14 @@ export function mountActors(library, stage, simulation, { bare = false, movingMo
   /** Guests are actors of their own in the sorter, so the game has to move them along with their hosts. */
   const seats = [];
 
+  const collider = Object.assign(new Mesh(new BoxGeometry(), new MeshBasicMaterial()), { visible: false });
+
   const builders = {
     single(id) {
       if (bare) return createSprite(id, 0);
       const updateMode = simulation.moves(id) ? movingMode : stillMode;
-      return createActor([createSprite(id, 0)], updateMode && { updateMode });
+      const actor = createActor([createSprite(id, 0)], updateMode && { updateMode });
+      return equipped ? actor.add(new SortOrigin(), collider.clone()) : actor;
     },
     dressed: (id) => createActor(PIECES.dressed.map((_, piece) => atOffset(createSprite(id, piece), 'dressed', piece))),
     wall: (id) => createActor([createSprite(id, 0)], simulation.spec.footprints && { footprint: WALL_FOOTPRINT }),

@@ -29,7 +29,7 @@ export const MAX_MAPS = 8;
 export const FLIP_X = 1 << 19;
 export const FLIP_Y = 1 << 20;
 export const SHOWN = 1 << 21;
-export const ALIVE = 1 << 22;
+const ALIVE = 1 << 22;
 
 const frame = new Float64Array(4);
 

@@ -150,9 +150,9 @@ function compare(sorting: Sorting, a: Subject, b: Subject): [number, string] {
     [a, b][i].name.includes(nameOf(node.object)) ? '' : ` (that of ${nameOf(node.object)})`,
   );
   const values = `${round(p.key)}${via[0]} against ${round(q.key)}${via[1]}`;
-  const { size } = sorting.collector.rows;
+  const { size } = sorting.collector.lists.rows;
   const sprites = +(p.spriteId !== undefined) - +(q.spriteId !== undefined);
-  const byRows = sorting.collector.groupCount > 0 && (p.spriteId !== undefined || q.spriteId !== undefined);
+  const byRows = sorting.collector.lists.groupCount > 0 && (p.spriteId !== undefined || q.spriteId !== undefined);
   const isLevel = byRows ? Math.floor(p.key / size + 0.5) === Math.floor(q.key / size + 0.5) : p.key === q.key;
   const walls = p.node.actor?.settings.footprint || q.node.actor?.settings.footprint;
   if (!isLevel)

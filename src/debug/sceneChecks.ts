@@ -9,7 +9,7 @@ const areaOf = (place: Float64Array, at: number): number =>
   (place[at + L.RIGHT] - place[at + L.LEFT]) * (place[at + L.TOP] - place[at + L.BOTTOM]);
 
 /** Warns about actors that the camera would not see where the game, or a numeric `depthScale`, puts them. */
-export function checkRange(context: Context, { extremes, stage }: Collector): void {
+export function checkRange(context: Context, { survey: { extremes }, stage }: Collector): void {
   const { view, table } = context;
   const near = view.near + 5 * view.step;
   if (extremes[0] >= view.far - 2 * view.step && extremes[1] <= near) return;
@@ -23,7 +23,7 @@ export function checkRange(context: Context, { extremes, stage }: Collector): vo
 }
 
 /** Warns about a plain mesh that fills much of the view, dwarfs the other parts and is drawn over some of them. */
-export function checkGround(context: Context, { large, stage }: Collector): void {
+export function checkGround(context: Context, { survey: { large }, stage }: Collector): void {
   const { table, view } = context;
   const { place } = table;
   for (let i = 0; i < Math.min(large.length, 4); i++) {

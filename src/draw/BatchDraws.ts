@@ -17,7 +17,7 @@ export class BatchDraws {
   ) {}
 
   begin(): void {
-    const { groups } = this.sorting.collector;
+    const { groups } = this.sorting.collector.lists;
     this.length = 0;
     this.changed = false;
     for (let i = 0; i < groups.length; i++) {
@@ -62,7 +62,7 @@ export class BatchDraws {
   }
 
   addMasked(): void {
-    const { groups } = this.sorting.collector;
+    const { groups } = this.sorting.collector.lists;
     if (this.changed) this.writer.rowDepths.touch(0, this.length);
     for (let i = groups.length - 1; i >= 0; i--) {
       const batches = groups[i].batches.items;

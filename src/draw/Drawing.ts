@@ -143,8 +143,8 @@ export class Drawing {
     const spreads = sorting.uneven && !sorting.painted && restCount > 0;
     this.outsideCount = 0;
     // three.js sorts the user's meshes by depth too, and is far quicker on a list that is in order.
-    if (spreads || (sorting.packed && sorting.collector.nativeFlags !== 0))
-      sorting.collector.keySort.sort(rest, restCount, table.paintKey);
+    if (spreads || (sorting.packed && sorting.collector.survey.nativeFlags !== 0))
+      sorting.collector.lists.keySort.sort(rest, restCount, table.paintKey);
     if (spreads) this.findOutside(rootOf(sorting.mirror.root.object));
     writer.pass = BLEND;
     let outside = 0;
@@ -153,7 +153,7 @@ export class Drawing {
       queue.key =
         spreads || sorting.painted
           ? table.paintKey[slot]
-          : Math.min(sorting.top, sorting.collector.extremes[1] + view.step / 4);
+          : Math.min(sorting.top, sorting.collector.survey.extremes[1] + view.step / 4);
       for (; outside < this.outsideCount && this.outside[outside] < queue.key; outside++) writer.close();
       const owner = table.owners[slot];
       if (table.flags[slot] & L.GHOST) continue;

@@ -105,7 +105,7 @@ export const finite = checked(0, 'a finite number', isFiniteNumber);
 export const integer = checked(0, 'an integer', Number.isSafeInteger);
 export const layer = orNull(integer);
 export const nonNegative = checked(0, 'a number, 0 or more', (value) => typeof value === 'number' && value >= 0);
-export const positive = checked(1, 'a finite number above 0', (value) => isFiniteNumber(value) && value > 0);
+const positive = checked(1, 'a finite number above 0', (value) => isFiniteNumber(value) && value > 0);
 export const fraction = checked(1, 'from 0 to 1', (value) => isFiniteNumber(value) && value >= 0 && value <= 1);
 export const depthScale = checked<number | 'auto'>(
   'auto',

@@ -143,6 +143,7 @@ export class Actor {
     if (this.rules !== context.rules || settings.footprint || context.view.perspective) return;
     let plain = this.simple && this.host === null && this.guests === null;
     for (let i = 0; i < parts.length; i++) plain &&= !(parts[i].native || parts[i].node.traits & CASTS_SHADOW);
+    for (let i = 0; i < this.loose.length; i++) plain &&= !this.loose[i].shown;
     const { world } = node.mirror;
     origin.dx = origin.x - world[node.slot * 16 + 12];
     origin.dy = origin.y - world[node.slot * 16 + 13];

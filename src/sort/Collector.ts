@@ -1,18 +1,16 @@
 import type { Vector3 } from 'three';
-import { FrameList, grown } from '../data/growth.js';
+import { FrameList } from '../data/growth.js';
 import type { SortGroup } from '../objects/SortGroup.js';
 import { type Actor, Inner, type Item, layerWithin, zIndexWithin } from './Actor.js';
-import { SMALL_BATCH } from './Batch.js';
-import { BatchGroup } from './BatchGroup.js';
 import type { Context } from './Context.js';
-import { WallCutter } from './footprints.js';
+import { Lists } from './Lists.js';
 import * as L from './layout.js';
 import { CASTS_SHADOW, type Node } from './Node.js';
-import { KeySort, snap } from './order.js';
+import { snap } from './order.js';
 import type { Part } from './Part.js';
-import { Rows } from './Rows.js';
 import { KEY, PLAIN, RECORD } from './Slides.js';
 import { Stage } from './Stage.js';
+import { Survey } from './Survey.js';
 import { dotAt } from './View.js';
 
 /** In a scene of up to this many parts each has a step of its own, in view or not. */
@@ -42,66 +40,51 @@ function isInside(
 /** Walks folders, blocks and actors, and leaves all that is to be drawn in `stage.slots`, back to front. */
 export class Collector {
   readonly stage = new Stage();
-  readonly rows = new Rows();
-  readonly keySort = new KeySort();
+  readonly survey: Survey;
+  readonly lists: Lists;
   /** Drawables and lights that three.js draws as they are. */
   readonly loose = new FrameList<Node>();
   /** The user's objects that get an offset. */
   readonly shifted = new FrameList<Node>();
   /** Actors that use an option which a later stage has to look at. */
   readonly special = new FrameList<Actor>();
-  /** Groups in use come first; the rest wait to be reused. */
-  readonly groups: BatchGroup[] = [];
-  groupCount = 0;
   actorCount = 0;
   partsInView = 0;
   translucentCount = 0;
-  /** The flags of all that is in view, and of the user's own meshes among it. */
-  flags = 0;
-  nativeFlags = 0;
-  /** Parts in view that are large enough to be a ground. */
-  readonly large = new FrameList<Part>();
-  /** The least and the most floor, then layer, then z. */
-  readonly extremes = new Float64Array(6);
   /** Parts out of view are staged too. */
   keepsAll = false;
-  private readonly cutter: WallCutter;
-  private readonly wallAt: (Actor | null)[] = [];
-  private wallCount = 0;
-  /** Groups of the lists that are still open. */
-  private readonly open = new FrameList<BatchGroup>();
-  private openFrom = 0;
-  private readonly order = { ids: new Int32Array(0) };
-  private sorted = new Int32Array(0);
 
   constructor(private readonly context: Context) {
-    this.cutter = new WallCutter(context, this.stage);
+    this.survey = new Survey(context);
+    this.lists = new Lists(context, this.stage, this.survey);
   }
 
   /** `depthBudget` is the most depth that the sorter may use. */
   run(root: Node, depthBudget: number): void {
-    const { stage, extremes } = this;
-    const { table } = this.context;
-    stage.count = stage.entryCount = this.groupCount = this.wallCount = this.open.length = this.openFrom = 0;
-    this.loose.length = this.shifted.length = this.special.length = this.large.length = 0;
-    this.actorCount = this.partsInView = this.translucentCount = this.flags = this.nativeFlags = 0;
-    for (let i = 0; i < 6; i++) extremes[i] = i & 1 ? -Infinity : Infinity;
+    const { stage, survey, lists } = this;
+    const { table, slides } = this.context;
+    stage.count = stage.entryCount = this.loose.length = this.shifted.length = this.special.length = 0;
+    this.actorCount = this.partsInView = this.translucentCount = 0;
     this.keepsAll = table.slots.used <= RANK_LIMIT;
-    this.fitRows(depthBudget);
+    survey.reset();
+    lists.reset(depthBudget);
     this.retouch();
-    this.context.slides.run();
+    slides.run();
 
-    this.list(root, 0, 0, false);
+    lists.begin();
+    this.folder(root, 0, 0, false);
+    // The slots are still in nearly the table's own order here, which memory likes.
+    survey.include(stage.slots, 0, stage.count);
+    lists.end(false);
 
-    if (extremes[4] < extremes[5]) this.keySort.sort(stage.slots, stage.count, table.zIndex);
-    if (extremes[2] < extremes[3]) this.keySort.sort(stage.slots, stage.count, table.layer);
+    const { extremes } = survey;
+    if (extremes[4] < extremes[5]) lists.keySort.sort(stage.slots, stage.count, table.zIndex);
+    if (extremes[2] < extremes[3]) lists.keySort.sort(stage.slots, stage.count, table.layer);
     this.loose.trim();
     this.shifted.trim();
     this.special.trim();
-    this.large.trim();
-    if (this.groups.length === this.groupCount) return;
-    this.groups.length = this.groupCount;
-    this.open.trim();
+    survey.large.trim();
+    lists.trim();
   }
 
   private retouch(): void {
@@ -114,45 +97,6 @@ export class Collector {
     retouched.trim();
   }
 
-  private fitRows(depthBudget: number): void {
-    const { batches, view } = this.context;
-    let least = Infinity;
-    let most = -Infinity;
-    let levels = 0;
-    let sprites = 0;
-    let room = depthBudget;
-    for (let i = 0; i < batches.length; i++) {
-      const batch = batches[i];
-      batch.update();
-      if (!batch.inView) continue;
-      least = Math.min(least, batch.keys[0]);
-      most = Math.max(most, batch.keys[1]);
-      if (!batch.masked) continue;
-      levels++;
-      sprites += batch.candidates <= SMALL_BATCH ? batch.candidates : Infinity;
-      room = Math.min(room, view.near - batch.axes[8]);
-    }
-    // The rest of the depth is left for the actors.
-    const rowsEach = (0.6 * room) / view.step / levels;
-    if (least <= most) this.rows.fit(least, most, sprites < rowsEach || levels === 0 ? Infinity : rowsEach);
-  }
-
-  /** Stages all that is in a folder or a block as one list, in order. */
-  private list(node: Node, layer: number, zIndex: number, inTreeOrder: boolean): void {
-    const { stage, openFrom, wallCount } = this;
-    const start = stage.count;
-    const firstEntry = stage.entryCount;
-    this.openFrom = this.open.length;
-    this.folder(node, layer, zIndex, inTreeOrder);
-    // The table is still in nearly its own order here, which memory likes.
-    if (node.parent === null) this.survey(stage.slots, 0, stage.count);
-    if (!inTreeOrder) this.sortList(start, firstEntry, this.wallCount > wallCount);
-    stage.entryCount = firstEntry;
-    this.open.length = this.openFrom;
-    this.openFrom = openFrom;
-    this.wallCount = wallCount;
-  }
-
   private folder(node: Node, layer: number, zIndex: number, inTreeOrder: boolean): void {
     const { stage, context } = this;
     const { children, object } = node;
@@ -161,7 +105,7 @@ export class Collector {
       layer = (values.sortLayer as number | undefined) ?? layer;
       zIndex += (values.zIndex as number | undefined) ?? 0;
     }
-    if (node.batch?.inView) this.addBatch(node, layer, zIndex, inTreeOrder);
+    if (node.batch?.inView) this.lists.addBatch(node.batch, layer, zIndex, inTreeOrder);
     if (object.isLight) this.loose.push(node);
 
     for (let i = 0; i < children.length; i++) {
@@ -175,7 +119,7 @@ export class Collector {
         this.actor(actor, layer, zIndex);
         if (stage.count === start || inTreeOrder) continue;
         const entry = this.close(start, child);
-        if (!actor.simple && actor.settings.footprint && !context.view.perspective) this.addWall(entry, actor);
+        if (!actor.simple && actor.settings.footprint && !context.view.perspective) this.lists.addWall(entry, actor);
       } else if (child.object.isSortGroup && (child.object as SortGroup).order !== 'merged') {
         this.block(child, layer, zIndex);
         if (stage.count === start || inTreeOrder) continue;
@@ -242,7 +186,9 @@ export class Collector {
       const value = dotAt(rules.sortAxis, node.mirror.world, node.slot * 16 + 12);
       node.key = snap((sortOffset ? value + rules.sortAxis.dot(sortOffset as Vector3) : value) * rules.keyScale);
     }
-    this.list(node, layer, zIndex, order === 'tree');
+    this.lists.begin();
+    this.folder(node, layer, zIndex, order === 'tree');
+    this.lists.end(order === 'tree');
   }
 
   private actor(actor: Actor, layer: number, zIndex: number): void {
@@ -255,12 +201,12 @@ export class Collector {
         actor.outerLayer === layer &&
         actor.outerZ === zIndex;
     if (!isCurrent) actor.update(layer, zIndex);
-    const { items } = actor;
+    const { items, loose } = actor;
     if (items.length > 0) this.actorCount++;
+    for (let i = 0; i < loose.length; i++) this.loose.push(loose[i]);
     if (actor.simple) for (let i = 0; i < items.length; i++) this.part(items[i] as Part);
     else {
-      const { loose, rootNode, settings } = actor;
-      for (let i = 0; i < loose.length; i++) this.loose.push(loose[i]);
+      const { rootNode, settings } = actor;
       if (rootNode && !rootNode.part && !rootNode.lazy) this.shifted.push(rootNode);
       if (actor.translucent && items.length > 0) this.translucentCount++;
       if (actor.translucent || settings.silhouette || settings.debugDraw) this.special.push(actor);
@@ -297,19 +243,14 @@ export class Collector {
   }
 
   private guests(guests: Actor[], layer: number, zIndex: number): void {
-    const { stage, openFrom } = this;
-    const start = stage.count;
-    const firstEntry = stage.entryCount;
+    const { stage, lists } = this;
+    lists.begin();
     for (let i = 0; i < guests.length; i++) {
-      const guest = guests[i];
       const from = stage.count;
-      this.actor(guest, layer, zIndex);
-      this.close(from, guest.node);
+      this.actor(guests[i], layer, zIndex);
+      this.close(from, guests[i].node);
     }
-    this.openFrom = this.open.length;
-    if (guests.length > 1) this.sortList(start, firstEntry, false);
-    this.openFrom = openFrom;
-    stage.entryCount = firstEntry;
+    lists.end(guests.length === 1);
   }
 
   private part(part: Part): void {
@@ -326,7 +267,7 @@ export class Collector {
     if (!inView) return;
     flags[slot] |= L.IN_VIEW;
     this.partsInView++;
-    if (native) this.nativeFlags |= flags[slot];
+    if (native) this.survey.nativeFlags |= flags[slot];
   }
 
   /** Takes a part out of view, and gives it a depth, since the depth rules may never see it. */
@@ -335,101 +276,5 @@ export class Collector {
     table.flags[slot] &= ~L.IN_VIEW;
     table.depth[slot] = table.place[slot * L.PLACE + L.FLOOR] + view.step;
     table.rank[slot] = 0;
-  }
-
-  /** Takes some slots into `extremes`, `flags` and `large`. */
-  private survey(slots: Int32Array, from: number, to: number): void {
-    const { extremes } = this;
-    const { table, view } = this.context;
-    const { place, flags, layer, zIndex } = table;
-    const halfScreen = (view.rightEdge - view.left) / 2;
-    let allFlags = this.flags;
-    for (let i = from; i < to; i++) {
-      const slot = slots[i];
-      const at = slot * L.PLACE;
-      const floor = place[at + L.FLOOR];
-      if (floor < extremes[0]) extremes[0] = floor;
-      if (floor > extremes[1]) extremes[1] = floor;
-      if (layer[slot] < extremes[2]) extremes[2] = layer[slot];
-      if (layer[slot] > extremes[3]) extremes[3] = layer[slot];
-      if (zIndex[slot] < extremes[4]) extremes[4] = zIndex[slot];
-      if (zIndex[slot] > extremes[5]) extremes[5] = zIndex[slot];
-      if (!(flags[slot] & L.IN_VIEW)) continue;
-      allFlags |= flags[slot];
-      if (place[at + L.RIGHT] - place[at + L.LEFT] > halfScreen && !(flags[slot] & L.SPAN))
-        this.large.push(table.owners[slot] as Part);
-    }
-    this.flags = allFlags;
-  }
-
-  private addWall(entry: number, actor: Actor): void {
-    while (this.wallAt.length <= entry) this.wallAt.push(null);
-    this.wallAt[entry] = actor;
-    this.wallCount++;
-  }
-
-  private addBatch(node: Node, layer: number, zIndex: number, inTreeOrder: boolean): void {
-    const { open, groups } = this;
-    let group: BatchGroup | undefined;
-    for (let i = this.openFrom; i < open.length; i++) {
-      if (open.items[i].layer === layer && open.items[i].zIndex === zIndex) group = open.items[i];
-    }
-    if (!group) {
-      groups[this.groupCount] ??= new BatchGroup(this.context, this.rows);
-      group = groups[this.groupCount++];
-      group.layer = layer;
-      group.zIndex = zIndex;
-      group.batches.length = 0;
-      if (!inTreeOrder) open.push(group);
-    }
-    if (node.batch) group.batches.push(node.batch);
-    if (!inTreeOrder) return;
-    group.open(true);
-    const slot = group.nextSpan(1);
-    if (slot >= 0) this.stage.push(slot);
-  }
-
-  /** Sorts the entries from `firstEntry` on, puts the rows of the list's batches in between, and rewrites the slots. */
-  private sortList(start: number, firstEntry: number, hasWalls: boolean): void {
-    const { stage, order, open, openFrom, rows } = this;
-    const hasBatches = open.length > openFrom;
-    let count = stage.entryCount - firstEntry;
-    if (hasWalls) count = this.cutter.cut(firstEntry, this.wallAt, hasBatches, order);
-    else {
-      order.ids = grown(order.ids, count);
-      for (let i = 0; i < count; i++) order.ids[i] = firstEntry + i;
-    }
-    const { ids } = order;
-    const { keys, ranges, slots } = stage;
-    this.keySort.sort(ids, count, keys);
-
-    for (let i = openFrom; i < open.length; i++) open.items[i].open(false);
-    this.sorted = grown(this.sorted, stage.count - start + (open.length - openFrom) * rows.count);
-    const { sorted } = this;
-    let length = 0;
-    let rowsDone = 0;
-    for (let i = 0; i <= count; i++) {
-      const end = !hasBatches ? 0 : i < count ? rows.behind(keys[ids[i]]) : rows.count;
-      for (let each = openFrom; end > rowsDone && each < open.length; each++) {
-        for (const group = open.items[each]; group.done < end; ) {
-          const slot = group.nextSpan(end);
-          if (slot < 0) continue;
-          sorted[length++] = slot;
-          this.survey(sorted, length - 1, length);
-        }
-      }
-      rowsDone = end;
-      if (i === count) break;
-      const entry = ids[i] * 2;
-      for (let from = ranges[entry], to = ranges[entry + 1]; from < to; from++) sorted[length++] = slots[from];
-    }
-    stage.count = start + length;
-    if (start === 0 && length > RANK_LIMIT) {
-      stage.slots = sorted;
-      this.sorted = slots;
-      return;
-    }
-    stage.slots = grown(slots, stage.count);
-    for (let i = 0; i < length; i++) stage.slots[start + i] = sorted[i];
   }
 }

@@ -149,7 +149,7 @@ export class Mirror extends Poses {
       }
       this.stirred = true;
       if (held[slot] >= 0) motion[slot] |= SLID;
-      else this.report(this.polled[i] as Node, change);
+      else if (change === MOVED || held[parents[slot]] < 0) this.report(this.polled[i] as Node, change);
       // The report has reached quiet nodes, which may have found new children and outgrown the arrays.
       if (changes !== this.changes || local !== this.local || polledSlots !== this.polledSlots) return this.skim(i + 1);
     }
@@ -176,7 +176,8 @@ export class Mirror extends Poses {
   }
 
   private summarise({ slot, object, childCount, compared, lazy, hasLook }: Node): void {
-    const bits = (object.visible === false ? 0 : VISIBLE) | (lazy ? LAZY : 0) | (compared || hasLook ? DETAILED : 0);
+    const visible = object.visible !== false;
+    const bits = (visible ? VISIBLE : 0) | (lazy ? LAZY : 0) | (compared || (hasLook && visible) ? DETAILED : 0);
     this.summaries[slot] = (childCount << CHILDREN_SHIFT) | bits;
   }
 

@@ -16,9 +16,9 @@ import type { View } from './View.js';
 export const SHAPE = 20;
 export const FRAME = 8;
 export const OPACITY = 15;
-export const TRUE_DEPTH = 16;
+const TRUE_DEPTH = 16;
 export const CUTOFF = 17;
-export const SLICE = 18;
+const SLICE = 18;
 
 /** A plane steeper than this is nearly edge-on, and is not worth following. */
 export const STEEPEST = 8;

@@ -209,7 +209,7 @@ export class Sorting {
   private giveDepths(surface: Surface): void {
     const { context, collector, rules, sequence } = this;
     const { view } = context;
-    const { extremes, flags, nativeFlags } = collector;
+    const { extremes, flags, nativeFlags } = collector.survey;
     if (surface.roundsMeshes && nativeFlags !== 0 && view.coarsen()) this.mirror.stirred = true;
     const { step } = view;
     const maxDepth = this.values.maxDepth ?? Infinity;
@@ -295,7 +295,7 @@ export class Sorting {
     stats.batchSprites = 0;
     for (let i = 0; i < batches.length; i++) stats.batchSprites += batches[i].store.ids.used;
     stats.originReads = context.originReads;
-    stats.rowSize = collector.groupCount > 0 ? collector.rows.size : 0;
+    stats.rowSize = collector.lists.groupCount > 0 ? collector.lists.rows.size : 0;
     stats.steps = Math.round(rules.used / view.step);
     stats.depthUsed = rules.used;
     stats.depthLeft = Math.max(0, Math.min(view.near - this.top, (this.values.maxDepth ?? Infinity) - rules.used));

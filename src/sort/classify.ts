@@ -115,7 +115,7 @@ export class Classifier {
     const isOwnRoot = !rootNode || rootNode.lazy || rootNode.drawable;
     actor.simple =
       isOwnRoot &&
-      !(actor.hasInner || actor.loose.length || actor.translucent) &&
+      !(actor.hasInner || actor.translucent) &&
       !(settings.footprint || settings.silhouette || settings.debugDraw);
     actor.epoch = -1;
     if (sort && settings.enabled && actor.items.length === 0) context.complain('missing-visual-root', node);
