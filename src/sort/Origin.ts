@@ -122,14 +122,14 @@ export class Origin {
   private findBounds(actor: Actor): Bounds | null {
     const { sort, settings, node } = actor;
     const known = sort ? sort._bounds : this.ownBounds;
-    if (known?.final) return known;
+    if (known?.final && known.mode === settings.originMode) return known;
 
     // An explicit origin that is missing falls back as 'auto' would.
     const mode = settings.originMode === 'explicit' ? 'auto' : settings.originMode;
     const visual = actor.parts.filter((part) => actor.isBody(part));
     const assigned = actor.targetNode?.part;
     const targets = assigned ? [assigned] : [...visual, ...actor.parts.filter((part) => !part.overlays)];
-    const fresh = new Bounds();
+    const fresh = new Bounds(settings.originMode);
     const measured =
       (mode !== 'target-bounds' && fresh.measure(node, visual, mode)) ||
       targets.some((target) => fresh.measure(node, [target], mode));

@@ -70,6 +70,9 @@ export class Bounds {
   /** False if a part was still loading, hidden or of no size, so that it is worth measuring again. */
   final = true;
 
+  /** `mode` is the actor's when they were measured. The sorter's default may change while the actor is away. */
+  constructor(readonly mode: OriginMode) {}
+
   /** Measures the parts, leaving out those that are hidden. Returns whether there were any. */
   measure(actor: Node, parts: Part[], mode: OriginMode): boolean {
     const whole = new Box3();

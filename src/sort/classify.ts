@@ -129,7 +129,7 @@ export class Classifier {
     const { sort, node } = actor;
     const own = sort ? ownOptions(sort as never) : [];
     const settings: Settings = own.length ? { ...context.defaults, ...Object.fromEntries(own) } : context.defaults;
-    if (actor.epoch && settings.originMode !== actor.settings.originMode) actor.forgetBounds();
+    if (settings.originMode !== actor.settings.originMode) actor.forgetOrigin();
     actor.settings = settings;
     actor.translucent = settings.sortingMode === 'render-order';
     if (sort?._values.host && settings.enabled) context.guests.add(actor);

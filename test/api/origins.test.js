@@ -275,3 +275,13 @@ test('updateBounds() and updateSortNow() together take in a part that was only j
   player.sort.updateSortNow();
   expect(game.sortValue(player)).toBe(56);
 });
+
+test("an actor that was away while the sorter's default originMode changed is measured again", () => {
+  const game = new Game();
+  const player = game.person('player', 50, 50, {}, game.block(16, 32, RED, { anchor: [0.5, 0.25] }));
+  expect(game.sortValue(player)).toBe(50);
+  game.sorter.remove(player.actor).update(game.camera);
+  game.sorter.defaults.originMode = 'visual-bounds';
+  game.sorter.add(player.actor);
+  expect(game.sortValue(player)).toBe(58);
+});
