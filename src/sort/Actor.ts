@@ -262,7 +262,8 @@ export class Actor {
 
   /** The object in use for one of the references that a SpriteSort finds by itself. */
   found(name: string): Object3D | undefined {
-    const target = this.targetNode ?? this.parts[0]?.node;
+    const measured = this.parts.find((part) => part.node.shown && this.isBody(part)) ?? this.parts[0];
+    const target = this.targetNode ?? measured?.node;
     return { visualRoot: this.rootNode, sortOrigin: this.originNode, targetPrimitive: target }[name]?.object;
   }
 

@@ -9,9 +9,9 @@ import { actorsIn, sortOf } from './tree.js';
 const SHAPE_ALPHA = 0.5;
 const HIDING_ALPHA = 0.7;
 
-/** The tints of the actors that are hidden in one pixel's back-to-front stack. */
-function silhouettesIn(stack) {
-  const tints = new Map();
+/** The tints of the actors that are hidden in one pixel's back-to-front stack, in the order of `figures`. */
+function silhouettesIn(stack, figures) {
+  const tints = new Map(figures.map((figure) => [figure, null]));
   stack.forEach(({ part, color }, index) => {
     if (!part.figure || color[3] < SHAPE_ALPHA) return;
     const { silhouette } = sortOf(part.figure);
@@ -67,6 +67,7 @@ export function paint({ sorter, camera, width, height, background = 0, blending 
   let order;
   for (let column = 0; column < width; column++) {
     if (!order || hasFootprints) order = orderAt(((column + 0.5) / width) * 2 - 1).map(withRaster);
+    const figures = order.flatMap(({ part, raster }) => (part.figure && raster.isInView ? part.figure : []));
     const stacks = Array.from({ length: height }, () => []);
     const figured = new Set();
     for (const { part, raster } of order) {
@@ -80,7 +81,11 @@ export function paint({ sorter, camera, width, height, background = 0, blending 
     }
     stacks.forEach((stack, row) => {
       const pixel = row * width + column;
-      const colors = [backgroundAt(background, pixel), ...stack.map(({ color }) => color), ...silhouettesIn(stack)];
+      const colors = [
+        backgroundAt(background, pixel),
+        ...stack.map(({ color }) => color),
+        ...silhouettesIn(stack, figures),
+      ];
       picture.data.set([...blend(colors, blending), 255], 4 * pixel);
       picture.topmost[pixel] = stack.findLast(({ part }) => part.actor)?.part ?? null;
     });

@@ -7,7 +7,7 @@ const NUDGES = [-DOUBT, DOUBT].flatMap((x) => [-DOUBT, DOUBT].map((y) => [x, y])
 
 const isSame = (a, b) => a === b || Boolean(a && b && a.every((value, channel) => value === b[channel]));
 
-/** Returns `{ left, right, fragmentsIn(column) }` for a quad; each fragment is `{ row, color, unsure }`. */
+/** Returns `{ isInView, left, right, fragmentsIn(column) }` for a quad; each fragment is `{ row, color, unsure }`. */
 export function rasterize(quad, view, width, height) {
   const [topLeft, topRight, bottomLeft, bottomRight] = [0, 1, 2, 3].map((index) => {
     const ndc = view.project(quad.corner(index % 2, index < 2 ? 1 : 0));
@@ -37,5 +37,6 @@ export function rasterize(quad, view, width, height) {
     return fragments;
   }
 
-  return { left: low.x, right: area ? high.x : low.x, fragmentsIn };
+  const isInView = high.x > 0 && low.x < width && high.y > 0 && low.y < height;
+  return { isInView, left: low.x, right: area ? high.x : low.x, fragmentsIn };
 }
