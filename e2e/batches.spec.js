@@ -103,7 +103,7 @@ test('only what changed in a batch is uploaded', async ({ stage }) => {
 test('moving any two neighbouring sprites shows both', async ({ stage }) => {
   await stage.run(({ createWorld, scenes, check }) => {
     const world = createWorld();
-    const batch = world.batch({ map: scenes.solidTexture(8, 8, scenes.RED) });
+    const batch = world.batch({ map: scenes.solidTexture(8, 8, scenes.RED), capacity: 100 });
     for (let id = 0; id < 6; id++) batch.addSprite({ x: 10 + 20 * id, y: -20 });
     check(world);
     for (let first = 0; first < 5; first++) {

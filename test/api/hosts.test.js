@@ -165,9 +165,9 @@ test("a SpriteMesh's own layer and z pass to its guests and to the sprites below
     table.add(cloth.add(fringe));
     const cup = game.person('cup', 58, 50, { host: table }, game.block(8, 8, RED));
     game.person('passer', 50, 60, {}, game.block(48, 48, RED));
-    expect([game.pickAt(58, 46).object, game.pickAt(40, 48).object]).toEqual([cup.mesh, cloth]);
-    Object.assign(cloth, { zIndex: 1 });
-    expect(game.pickAt(40, 43).object).toBe(fringe);
+    expect([game.pickAt(58, 46).object.id, game.pickAt(40, 48).object.id]).toEqual([cup.mesh.id, cloth.id]);
+    cloth.zIndex = 1;
+    expect(game.pickAt(40, 43).object.id).toBe(fringe.id);
   }
 });
 
