@@ -1,4 +1,4 @@
-import type { Camera, LOD, Object3D } from 'three';
+import type { Camera, LOD, Object3D, Vector3 } from 'three';
 import { checkGround, checkRange } from '../debug/sceneChecks.js';
 import { ACTOR_OPTIONS } from '../objects/actorOptions.js';
 import { Collector, RANK_LIMIT } from './Collector.js';
@@ -60,7 +60,8 @@ export class Sorting {
   private borrowed = 0;
   private readonly hosts = new Hosts();
   private reclassify = true;
-  private defaultsHoldObjects = false;
+  /** The vectors among the defaults, each with its value in the last sort. They can change in place without a word. */
+  private defaultVectors: Vector3[][] = [];
 
   constructor(
     private readonly sorter: Object3D,
@@ -86,8 +87,8 @@ export class Sorting {
 
   setDefaults(defaults: object): void {
     this.context.defaults = { ...BUILT_IN, ...defaults } as unknown as Settings;
-    // A vector among them can change in place, and nobody would say so.
-    this.defaultsHoldObjects = Object.values(defaults).some((value) => value && typeof value === 'object');
+    const vectors: Vector3[] = Object.values(defaults).filter((value) => value?.isVector3);
+    this.defaultVectors = vectors.map((vector) => [vector, vector.clone()]);
     this.reclassify = true;
   }
 
@@ -104,7 +105,7 @@ export class Sorting {
     let changed = view.update(camera, surface);
     if (rules.resolve(view, this.values, NO_OVERRIDES)) changed = true;
     if (context.pictures.refresh()) changed = true;
-    if (changed || this.defaultsHoldObjects || overridden !== context.overridden) context.epoch++;
+    if (this.haveDefaultsMoved() || changed || overridden !== context.overridden) context.epoch++;
     context.overridden = overridden;
     if (rules.problem) context.complain(rules.problem, sorter);
     if (view.perspective) context.complain('perspective-camera', camera);
@@ -123,6 +124,16 @@ export class Sorting {
   dispose(): void {
     this.mirror.dispose();
     this.context.table.shapes.dispose();
+  }
+
+  private haveDefaultsMoved(): boolean {
+    let moved = this.context.defaults.footprint !== null;
+    for (let i = 0; i < this.defaultVectors.length; i++) {
+      const pair = this.defaultVectors[i];
+      moved ||= !pair[0].equals(pair[1]);
+      pair[1].copy(pair[0]);
+    }
+    return moved;
   }
 
   private hasSameConditions({ depthBits }: Surface): boolean {

@@ -119,3 +119,10 @@ test.each([
     (scene) => scene[name][option],
   );
 });
+
+test("a change in place to a vector among the sorter's defaults gets through", () => {
+  expectToGetThrough(
+    (_, offset) => offset.setY(-20),
+    ({ game }) => Object.assign(game.sorter.defaults, { sortOffset: [0, 1] }).sortOffset,
+  );
+});
