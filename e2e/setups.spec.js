@@ -3,7 +3,6 @@ import { expect, test } from './harness/index.js';
 
 const BUSY = ['ties', 'parts', 'userMeshes', 'soft', 'layers', 'hosts', 'batches', 'softBatches', 'footprints'];
 
-// In one page, a WebGPURenderer with a stencil draws nothing after one with reversed depth, even with no sorter.
 for (const option of ['antialias', 'stencil', 'alpha', 'reversedDepthBuffer', 'logarithmicDepthBuffer']) {
   test(`the order holds with ${option}`, async ({ stage }) => {
     await stage.run(
@@ -19,6 +18,8 @@ for (const option of ['antialias', 'stencil', 'alpha', 'reversedDepthBuffer', 'l
       },
       { option, features: BUSY },
     );
+    // After a WebGPURenderer with reversed depth, others in the page may draw nothing, even with no sorter.
+    if (option === 'reversedDepthBuffer') await stage.reload();
   });
 }
 

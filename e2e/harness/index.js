@@ -13,6 +13,8 @@ const MOST_UNSURE = 0.2;
 
 const pngOf = (dataUrl) => Buffer.from(dataUrl.split(',')[1], 'base64');
 
+const startPage = (page, backend) => page.evaluate(`import('./page.js').then((page) => page.start('${backend}'))`);
+
 class Stage {
   /** Console warnings and errors since the test began. A test that expects errors takes them out. */
   warnings = [];
@@ -30,6 +32,12 @@ class Stage {
     const wrong = comparisons.filter((each) => each.wrong > 0 || each.unsureShare > MOST_UNSURE);
     expect(wrong, 'pictures that differ from what is expected').toEqual([]);
     return result;
+  }
+
+  /** Starts the shared page afresh, for the tests that follow. */
+  async reload() {
+    await this.page.reload();
+    await startPage(this.page, this.backend);
   }
 
   /** Compares the last frame drawn with a committed picture. `npm run test:renew` writes it again. */
@@ -72,7 +80,7 @@ export const test = base.extend({
     async ({ browser, serverUrl, backend }, use) => {
       const page = await browser.newPage();
       await page.goto(`${serverUrl}e2e/harness/stage.html`);
-      const found = await page.evaluate(`import('./page.js').then((page) => page.start('${backend}'))`);
+      const found = await startPage(page, backend);
       console.log(`Renderer: ${found.backend} on ${found.device}, three r${found.revision}`);
       expect(found.backend, 'the back end in use').toBe(backend);
       if (wantsGpu) expect(isSoftwareRenderer(found.device), `GPU=1, but the renderer is ${found.device}`).toBe(false);
