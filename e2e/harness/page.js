@@ -64,9 +64,9 @@ function createKit(shared, report) {
 
     /** Draws a world, compares it with the reference and returns what was drawn. */
     check(world, { name = world.name ?? 'scene', render, tolerance, ...options } = {}) {
-      const expected = kit.paint(world, options);
+      // Drawn first, so that the library cannot learn of a change from the reference's walk over the tree.
       const actual = kit.draw(world, render);
-      kit.compare(name, expected, actual, tolerance);
+      kit.compare(name, kit.paint(world, options), actual, tolerance);
       return actual;
     },
 

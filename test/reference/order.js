@@ -1,8 +1,9 @@
 // Steps 2 to 4 of the order. The reference has no memory: it reads every origin and all bounds afresh.
 import { Vector3 } from 'three';
+import { copyingOnce, optionsOf } from './options.js';
 import { footprintPointAt, originOf, sortValueOf } from './origins.js';
 import { snap, toVector3, viewOf, worldMatrixOf, worldPositionOf } from './space.js';
-import { actorsIn, anatomyOf, isDrawable, isShown, kindOf, membersOf, sortOf, walk } from './tree.js';
+import { actorsIn, anatomyOf, isDrawable, isShown, kindOf, membersOf, sortOf, sortOptionsOf, walk } from './tree.js';
 
 /** Equal items keep their order, as JavaScript's sort is stable. */
 function sortedBy(items, keysOf) {
@@ -33,7 +34,7 @@ class Painter {
     this.actors = new Set(actorsIn(sorter));
     this.hosts = new Map();
     for (const actor of this.actors) {
-      const host = sortOf(actor)?.host;
+      const host = sortOptionsOf(actor)?.host;
       const place = host?.type === 'SpriteSort' ? host.parent : host;
       if (this.actors.has(this.actorAround(place))) this.hosts.set(actor, place);
     }
@@ -51,7 +52,7 @@ class Painter {
 
   /** An actor inside another is part of that one's silhouette, unless it has its own or is a guest. */
   silhouetteOwnerOf(actor) {
-    if (!actor || sortOf(actor)?.silhouette) return actor;
+    if (!actor || sortOptionsOf(actor)?.silhouette) return actor;
     return this.hosts.has(actor) ? null : this.silhouetteOwnerOf(this.actorAround(actor.parent));
   }
 
@@ -59,20 +60,20 @@ class Painter {
   levelOf(node) {
     if (node === this.sorter) return { layer: node.defaults.sortLayer ?? 0, z: 0 };
     const outer = this.levelOf(this.hosts.get(node) ?? node.parent);
-    const sort = sortOf(node);
+    const sort = sortOptionsOf(node);
     return {
       layer: node.sortLayer ?? sort?.sortLayer ?? outer.layer,
       z: outer.z + (node.zIndex ?? 0) + (sort?.zIndex ?? 0),
     };
   }
 
-  optionsOf(node) {
-    return (name) => sortOf(node)?.[name] ?? this.sorter.defaults[name] ?? this.sorter[name];
+  rulesFor(node) {
+    return (name) => sortOptionsOf(node)?.[name] ?? this.sorter.defaults[name] ?? this.sorter[name];
   }
 
   pointOf(node) {
-    if (node.type === 'SortGroup') return worldPositionOf(node).add(toVector3(node.sortOffset));
-    const option = this.optionsOf(node);
+    if (node.type === 'SortGroup') return worldPositionOf(node).add(toVector3(optionsOf(node).sortOffset));
+    const option = this.rulesFor(node);
     if (option('footprint')) {
       const point = footprintPointAt(node, option('footprint'), this.view, this.ndcX);
       return point.add(toVector3(option('sortOffset') ?? [0, 0, 0]));
@@ -84,7 +85,7 @@ class Painter {
   }
 
   valueFor(node) {
-    return sortValueOf(this.pointOf(node), this.optionsOf(node), this.view);
+    return sortValueOf(this.pointOf(node), this.rulesFor(node), this.view);
   }
 
   drawList(container) {
@@ -107,7 +108,7 @@ class Painter {
       const { x, y, sortOffset, visible } = batch.getSpriteAt(spriteId);
       const point = new Vector3(x, y + sortOffset, 0).applyMatrix4(matrix);
       const parts = [{ object: batch, actor: batch, unit: batch, spriteId, ...level }];
-      return visible ? [{ value: sortValueOf(point, this.optionsOf(batch), this.view), tie: 0, parts }] : [];
+      return visible ? [{ value: sortValueOf(point, this.rulesFor(batch), this.view), tie: 0, parts }] : [];
     });
   }
 
@@ -150,8 +151,8 @@ class Painter {
  * All that a sorter draws, back to front, as `{ object, actor, unit, spriteId?, layer, z }`.
  * Only footprints make the order depend on `ndcX`, the screen column.
  */
-export function paintersOrder(sorter, camera, ndcX = 0) {
+export const paintersOrder = copyingOnce((sorter, camera, ndcX = 0) => {
   // What is hidden keeps its place, since it may host something that shows.
   const parts = new Painter(sorter, camera, ndcX).drawList(sorter).filter(({ object }) => isShown(object));
   return sortedBy(parts, ({ layer, z }) => [layer, z]).filter(({ object }) => object.layers.test(camera.layers));
-}
+});

@@ -1,4 +1,5 @@
 import { Box3, Vector3 } from 'three';
+import { optionsOf } from './options.js';
 import { quadOf, shaderOf } from './quads.js';
 import { snap, toVector3, worldMatrixOf, worldPositionOf } from './space.js';
 
@@ -19,7 +20,8 @@ function opaquePoints(quad) {
 }
 
 function extentOf(object, mode, view) {
-  if (mode === 'auto' && object.type === 'SpriteMesh' && object.anchor.y < 0.5) return [worldPositionOf(object)];
+  if (mode === 'auto' && object.type === 'SpriteMesh' && optionsOf(object).anchor.y < 0.5)
+    return [worldPositionOf(object)];
   const quad = quadOf({ object }, view);
   if (mode === 'opaque-bounds') return opaquePoints(quad);
   return [quad.corner(0, 0), quad.corner(1, 0), quad.corner(0, 1), quad.corner(1, 1)];

@@ -1,10 +1,11 @@
 import { Color } from 'three';
+import { copyingOnce } from './options.js';
 import { paintersOrder } from './order.js';
 import { quadOf } from './quads.js';
 import { rasterize } from './raster.js';
 import { viewOf } from './space.js';
 import { toLinear, toSrgb } from './texels.js';
-import { actorsIn, sortOf } from './tree.js';
+import { actorsIn, sortOptionsOf } from './tree.js';
 
 const SHAPE_ALPHA = 0.5;
 const HIDING_ALPHA = 0.7;
@@ -14,7 +15,7 @@ function silhouettesIn(stack, figures) {
   const tints = new Map(figures.map((figure) => [figure, null]));
   stack.forEach(({ part, color }, index) => {
     if (!part.figure || color[3] < SHAPE_ALPHA) return;
-    const { silhouette } = sortOf(part.figure);
+    const { silhouette } = sortOptionsOf(part.figure);
     const hides = (later) => later.part.unit && later.part.unit !== part.unit && later.color[3] >= HIDING_ALPHA;
     // The figure's topmost part decides.
     tints.set(part.figure, stack.slice(index + 1).some(hides) && [...new Color(silhouette.color), silhouette.opacity]);
@@ -44,7 +45,8 @@ function backgroundAt(background, pixel) {
  * `behind` and `inFront` list flat objects outside the sorter, back to front.
  * Returns RGBA `data` from the top left and, for each pixel, the `topmost` part and whether it is `unsure`.
  */
-export function paint({ sorter, camera, width, height, background = 0, blending = 'srgb', behind = [], inFront = [] }) {
+export const paint = copyingOnce((world) => {
+  const { sorter, camera, width, height, background = 0, blending = 'srgb', behind = [], inFront = [] } = world;
   const view = viewOf(camera);
   const picture = {
     width,
@@ -62,7 +64,7 @@ export function paint({ sorter, camera, width, height, background = 0, blending 
   }
   const outside = (objects) => objects.map((object) => ({ object }));
   const orderAt = (ndcX) => [...outside(behind), ...paintersOrder(sorter, camera, ndcX), ...outside(inFront)];
-  const hasFootprints = actorsIn(sorter).some((actor) => sortOf(actor)?.footprint);
+  const hasFootprints = actorsIn(sorter).some((actor) => sortOptionsOf(actor)?.footprint);
 
   let order;
   for (let column = 0; column < width; column++) {
@@ -91,4 +93,4 @@ export function paint({ sorter, camera, width, height, background = 0, blending 
     });
   }
   return picture;
-}
+});

@@ -3,6 +3,7 @@
 //   frame         [x, y, width, height] of the picture in `map`
 //   alphaTest     fragments below it are dropped; the rest are opaque unless `blends`
 import { Box3, Matrix4, SRGBColorSpace, Vector3 } from 'three';
+import { optionsOf } from './options.js';
 import { toVector3, worldMatrixOf } from './space.js';
 import { texelReader, toLinear } from './texels.js';
 
@@ -56,7 +57,7 @@ function planeCorner(mesh) {
 /** The quad of a SpriteMesh, a batch's sprite, a Sprite or a Mesh with a PlaneGeometry. */
 export function quadOf({ object, spriteId }, view) {
   if (spriteId !== undefined) return batchSpriteQuad(object, spriteId);
-  if (object.type === 'SpriteMesh') return spriteQuad(object, object, worldMatrixOf(object));
+  if (object.type === 'SpriteMesh') return spriteQuad(optionsOf(object), object, worldMatrixOf(object));
   const { map, color, opacity, alphaTest, transparent } = object.material;
   const corner = object.isSprite ? billboardCorner(object, view) : planeCorner(object);
   return { corner, map, frame: wholeImage(map), color, opacity, alphaTest, blends: transparent };

@@ -1,8 +1,11 @@
 // Step 1 of the order: what in a scene tree is an actor, a part, a block or only a folder.
+import { optionsOf } from './options.js';
+
 export const isDrawable = (node) => Boolean(node.isMesh || node.isSprite);
 
 export const sortOf = (node) => node.children.find((child) => child.type === 'SpriteSort');
 
+export const sortOptionsOf = (node) => optionsOf(sortOf(node));
 export const isInside = (node, ancestor) => Boolean(node) && (node === ancestor || isInside(node.parent, ancestor));
 
 /** Visible, and so are its ancestors below `top`. */
@@ -40,7 +43,7 @@ export function actorsIn(node) {
 
 /** An actor's own pieces: its parts in tree order (drawables, nested actors and use points), and its markers. */
 export function anatomyOf(actor) {
-  const sort = sortOf(actor);
+  const sort = sortOptionsOf(actor);
   const nodes = walk(actor, (node) => sortOf(node) || node.type === 'UsePoint');
   const isNested = (node) => node !== actor && Boolean(sortOf(node));
   const find = (test) => nodes.find((node) => !isNested(node) && test(node));
