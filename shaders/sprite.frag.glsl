@@ -1,35 +1,57 @@
-uniform vec4 ssParams[16];
-uniform sampler2D ssMaps[SS_MAPS];
-uniform mat3 ssMatrices[SS_MAPS];
-varying vec4 ssUv;
-flat varying vec4 ssClamp;
-flat varying vec4 ssColor;
-flat varying vec4 ssStyle;
+uniform sampler2D ss_maps[MAPS];
+uniform mat3 ss_matrices[MAPS];
 
 // GLSL ES cannot index samplers by a variable, and has no derivatives of its own inside a branch.
-#define SS_MAP(i) if (map == i) texel = textureGrad(ssMaps[i], uv, dx, dy);
+#ifdef HAS_GRADIENTS
+#define SAMPLE(i) if (map == i) texel = textureGrad(ss_maps[i], uv, dx, dy);
+#elif defined(HAS_CLAMPED)
+#define SAMPLE(i) if (map == i) texel = textureLod(ss_maps[i], uv, 0.0);
+#else
+#define SAMPLE(i) if (map == i) texel = textureLod(ss_maps[i], uv / ss_info[i].xy, 0.0);
+#endif
 
 vec4 ssShade() {
-  vec2 dx = dFdx(ssUv.xy);
-  vec2 dy = dFdy(ssUv.xy);
-  vec2 uv = clamp(ssUv.xy, ssClamp.xy, ssClamp.zw);
-  int map = int(ssStyle.x);
-#if SS_TRANSFORMS
-  mat3 matrix = ssMatrices[max(map, 0)];
-  if (matrix != mat3(1.0)) uv = (matrix * vec3(ssUv.xy, 1.0)).xy;
+  vec2 uv = vSpriteUv;
+  int map = 0;
+#ifdef CHOOSES_MAP
+  map = int(vMap + 0.5);
+#endif
+#ifdef HAS_GRADIENTS
+  vec2 dx = dFdx(uv);
+  vec2 dy = dFdy(uv);
+#endif
+#ifdef HAS_CLAMPED
+  uv = clamp(uv, vClamp.xy, vClamp.zw);
+#else
+  uv = floor(min(uv, vLastTexel)) + 0.5;
+#endif
+#ifdef HAS_TRANSFORMED
+  mat3 matrix = ss_matrices[min(map, MAPS - 1)];
+  if (matrix != mat3(1.0)) uv = (matrix * vec3(vSpriteUv, 1.0)).xy;
   dx = mat2(matrix) * dx;
   dy = mat2(matrix) * dy;
 #endif
+
   vec4 texel = vec4(1.0);
-  SS_MAP(0)
-#if SS_MAPS > 1
-  SS_MAP(1) SS_MAP(2) SS_MAP(3) SS_MAP(4) SS_MAP(5) SS_MAP(6) SS_MAP(7)
+  SAMPLE_MAPS
+#ifdef HAS_DECODED
+  if (map < MAPS && infoOf(map).w > 0.0) texel = sRGBTransferEOTF(texel);
 #endif
-  if (ssStyle.z > 0.0) texel = sRGBTransferEOTF(texel);
-  vec4 color = texel * ssColor;
-  bool isMasked = ssStyle.y > 0.0;
-  bool isOutside = any(greaterThan(abs(ssUv.zw - 0.5), vec2(0.5001)));
-  if (isOutside || color.a < (isMasked ? ssStyle.y : ssParams[14].z)) discard;
-  if (isMasked) color.a = 1.0;
-  return ssParams[15].a < 0.0 ? color : ssParams[15];
+#ifdef HAS_TINTED
+  texel *= vTint;
+#endif
+
+#ifdef HAS_CUT
+  if (any(lessThan(vCut, vec4(0.0)))) discard;
+#endif
+#ifdef HAS_TESTED
+  if (vCutoff > 0.0) texel.a = texel.a < vCutoff - TEST_MARGIN ? 0.0 : 1.0;
+#endif
+#ifdef HAS_DISCARDS
+  if (texel.a < ss_cutoff) discard;
+#endif
+#ifdef HAS_PAINTED
+  texel = vPaint;
+#endif
+  return texel;
 }

@@ -1,211 +1,308 @@
-// The twin of sprite.vert.glsl and sprite.frag.glsl, line for line where TSL allows.
+// The twin of sprite.vert.glsl and sprite.frag.glsl, function for function.
 import { FloatType, LinearFilter, NearestFilter, RedFormat } from 'three';
 import * as TSL from 'three/tsl';
-import * as P from './params.js';
+import {
+  CHUNK,
+  entryLayout,
+  FEATURES,
+  ID_SHIFT,
+  NO_MAP,
+  ROW_SHIFT,
+  SHAPE,
+  type TABLES,
+  TEST_MARGIN,
+  TEXEL_BIAS,
+  TEXELS_IN_ROW,
+  type Uniforms,
+} from './layout.js';
 
 /** TSL's declarations cannot follow a shader of this size, so its nodes go unchecked. The pixel tests check them. */
 // biome-ignore lint/suspicious/noExplicitAny: see above
 export type ShaderNode = any;
 
-const { Fn, If, abs, clamp, cross, float, floor, int, ivec2, max, min, select, uint, vec2, vec3, vec4 }: ShaderNode =
-  TSL;
-const { dFdx, dFdy, instanceIndex, normalLocal, positionGeometry, property, varyingProperty }: ShaderNode = TSL;
-const { uintBitsToFloat, unpackHalf2x16 }: ShaderNode = TSL;
+const { Fn, If, abs, clamp, cross, dot, float, floor, int, ivec2, max, min, mix, select, uint }: ShaderNode = TSL;
+const { dFdx, dFdy, instanceIndex, normalLocal, positionGeometry, varyingProperty }: ShaderNode = TSL;
+const { uintBitsToFloat, unpackHalf2x16, vec2, vec3, vec4 }: ShaderNode = TSL;
 
 export interface SpriteInputs {
-  params: ShaderNode[];
-  /** Entries or listed ids; shapes or row depths; positions; records. */
-  tables: ShaderNode[];
+  /** Bits of `FEATURES`. */
+  features: number;
+  uniforms: Record<keyof Uniforms, ShaderNode>;
+  tables: Partial<Record<(typeof TABLES)[number], ShaderNode>>;
   maps: ShaderNode[];
-  /** One for each map, or none if no map has an offset, a repeat or a rotation. */
+  info: ShaderNode[];
   matrices: ShaderNode[];
 }
 
 export interface SpriteShader {
   /** The true position, in the camera's space. */
   position: ShaderNode;
-  /** The same with the sorted depth; valid once `position` has been evaluated. */
+  /** The same with the sorted depth. */
   sorted: ShaderNode;
   color: ShaderNode;
 }
 
-const fetch = (table: ShaderNode, texel: ShaderNode): ShaderNode =>
-  table.load(ivec2(texel.mod(int(P.TEXELS_IN_ROW)), texel.div(int(P.TEXELS_IN_ROW)))).toVar();
+/** A quad in view space. Its `origin` is where the anchor truly is. */
+const createQuad = () => ({
+  origin: vec3(0).toVar(),
+  across: vec3(0).toVar(),
+  up: vec3(0).toVar(),
+  anchor: vec2(0).toVar(),
+  frame: vec4(0).toVar(),
+  tint: vec4(1).toVar(),
+  cutoff: float(0).toVar(),
+  level: float(0).toVar(),
+  ground: float(0).toVar(),
+  map: float(0).toVar(),
+  /** TSL cannot leave a shader early, so a quad that is not drawn has 0 here and collapses. */
+  shown: float(1).toVar(),
+});
 
-const fetchFloat = (table: ShaderNode, index: ShaderNode): ShaderNode =>
+type Quad = ReturnType<typeof createQuad>;
+
+const has = ({ features }: SpriteInputs, name: keyof typeof FEATURES): boolean => (features & FEATURES[name]) !== 0;
+const choosesMap = (inputs: SpriteInputs): boolean => inputs.maps.length > 1 || has(inputs, 'SOLID');
+
+const fetch = (table: ShaderNode, texel: ShaderNode, offset = 0): ShaderNode => {
+  const at = texel.add(int(offset)).toVar();
+  return table.load(ivec2(at.bitAnd(int(TEXELS_IN_ROW - 1)), at.shiftRight(int(ROW_SHIFT)))).toVar();
+};
+const fetchNumber = (table: ShaderNode, index: ShaderNode): ShaderNode =>
   fetch(table, index.div(int(4))).element(index.mod(int(4)));
-
 const bits = (word: ShaderNode, shift: number, mask: number): ShaderNode =>
   float(word.shiftRight(uint(shift)).bitAnd(uint(mask)));
-
 const asFloats = (words: ShaderNode): ShaderNode =>
   vec4(...['x', 'y', 'z', 'w'].map((part) => uintBitsToFloat(words[part]))).toVar();
 
-export function createSpriteShader({ params, tables, maps, matrices }: SpriteInputs): SpriteShader {
-  const [entries, shapes, positions, records] = tables;
-  const range = params[P.RANGE];
-  const view = params[P.VIEW];
-  const level = params[P.LEVEL];
-  const outUv = varyingProperty('vec4', 'ssUv');
-  const outClamp = varyingProperty('vec4', 'ssClamp');
-  const outColor = varyingProperty('vec4', 'ssColor');
-  const outStyle = varyingProperty('vec4', 'ssStyle');
-  const sorted = property('vec3', 'ssSorted');
-  const infoOf = (map: ShaderNode): ShaderNode =>
-    maps.reduce((sum, _, i) => sum.add(params[i].mul(float(map.equal(float(i))))), vec4(0)).toVar();
+const infoOf = ({ info }: SpriteInputs, map: ShaderNode): ShaderNode =>
+  info.length === 1
+    ? info[0]
+    : info.reduce((sum, each, i) => sum.add(each.mul(float(map.equal(float(i))))), vec4(0)).toVar();
 
-  const position = Fn(() => {
-    const index = int(instanceIndex).mul(int(P.CHUNK)).add(int(positionGeometry.z)).toVar();
-    const shown = float(index.lessThan(int(range.y))).toVar();
-    const quad = min(index, int(range.y).sub(int(1)))
-      .add(int(range.x))
+function readRow(inputs: SpriteInputs, row: ShaderNode, quad: Quad): void {
+  const { tables, uniforms } = inputs;
+  const at = row.mul(int(SHAPE.TEXELS)).toVar();
+  const across = fetch(tables.shapes, at, SHAPE.ACROSS);
+  const up = fetch(tables.shapes, at, SHAPE.UP);
+  quad.across.assign(uniforms.toView.mul(across.xyz));
+  quad.up.assign(uniforms.toView.mul(up.xyz));
+  quad.anchor.assign(vec2(across.w, up.w));
+  quad.frame.assign(fetch(tables.shapes, at, SHAPE.FRAME));
+  if (has(inputs, 'TINTED')) quad.tint.assign(fetch(tables.shapes, at, SHAPE.TINT));
+  if (has(inputs, 'TESTED')) quad.cutoff.assign(fetch(tables.shapes, at, SHAPE.STYLE).x);
+}
+
+/** `quad.origin` comes in as the sprite's position in the batch. */
+function readSprite(inputs: SpriteInputs, id: ShaderNode, quad: Quad): void {
+  const { tables, uniforms } = inputs;
+  const { batchX, batchY, slopes, lift } = uniforms;
+  const isPosed = has(inputs, 'POSED');
+  const at = id.mul(int(isPosed ? 3 : 2)).toVar();
+  const pose = isPosed ? asFloats(fetch(tables.records, at, 2)) : vec4(1, 1, 0, 1).toVar();
+  const look = fetch(tables.records, at);
+  const place = asFloats(fetch(tables.records, at, 1));
+  quad.map.assign(bits(look.w, 16, 7).add(uniforms.batchMap));
+  const image = infoOf(inputs, quad.map).xy.toVar();
+  if (has(inputs, 'WHOLE_BATCH')) {
+    const pair = fetch(tables.positions, id.div(int(2)));
+    quad.origin.xy.assign(select(id.mod(int(2)).equal(int(0)), pair.xy, pair.zw));
+    const row = dot(uniforms.rowOf, vec3(quad.origin.x, quad.origin.y.add(place.z), 1));
+    const index = int(clamp(row, 0, uniforms.lastRow))
+      .add(int(uniforms.firstLevel))
       .toVar();
-    const entry = vec4(0, 0, 0, float(quad).add(1).negate()).toVar();
-    If(range.z.equal(P.FROM_ENTRIES), () => void entry.assign(fetch(entries, quad)));
-    If(range.z.equal(P.FROM_LISTED_IDS), () => void entry.w.assign(fetchFloat(entries, quad).add(1).negate()));
+    quad.level.assign(fetchNumber(tables.shapes, index).add(lift));
+  }
+  quad.frame.assign(
+    vec4(bits(look.x, 0, 0xffff), bits(look.x, 16, 0xffff), bits(look.y, 0, 0xffff), bits(look.y, 16, 0xffff)),
+  );
+  If(quad.frame.z.equal(0), () => void quad.frame.assign(vec4(0, 0, abs(image))));
+  const flips = vec2(bits(look.w, 19, 1), bits(look.w, 20, 1))
+    .mul(2)
+    .oneMinus();
+  const size = quad.frame.zw.mul(pose.xy).mul(uniforms.batchUnit).mul(flips).toVar();
+  const turn = select(pose.z.equal(0), vec2(1, 0), vec2(pose.z.cos(), pose.z.sin())).toVar();
+  quad.across.assign(batchX.mul(turn.x).add(batchY.mul(turn.y)).mul(size.x));
+  quad.up.assign(batchY.mul(turn.x).sub(batchX.mul(turn.y)).mul(size.y));
+  quad.anchor.assign(place.xy);
+  const feet = uniforms.batchOrigin.add(batchX.mul(quad.origin.x)).add(batchY.mul(quad.origin.y)).toVar();
+  quad.origin.assign(feet.add(batchY.mul(place.w)));
+  if (has(inputs, 'TILTED')) {
+    quad.level.assign(max(quad.level, feet.z.sub(dot(slopes.xy, feet.xy)).add(lift)));
+    quad.ground.assign(feet.z.sub(dot(slopes.zw, feet.xy)));
+  }
+  quad.tint.assign(vec4(unpackHalf2x16(look.z), unpackHalf2x16(look.w).x, pose.w));
+  quad.cutoff.assign(uniforms.batchCutoff);
+  If(image.x.lessThan(0), () => void quad.map.assign(NO_MAP));
+  quad.shown.mulAssign(bits(look.w, 21, 1).mul(abs(image.x)));
+}
 
-    const [u, v, frame, style] = [0, 1, 2, 3].map(() => vec4(0).toVar());
-    const origin = vec3(0).toVar();
-    const map = float(0).toVar();
-    const sloped = float(0).toVar();
-    If(entry.w.greaterThanEqual(0), () => {
-      const at = int(entry.w).div(int(8)).mul(int(5)).toVar();
-      map.assign(float(int(entry.w).mod(int(8))));
-      for (const [i, target] of [u, v, frame, outColor, style].entries()) target.assign(fetch(shapes, at.add(int(i))));
-      origin.assign(vec3(entry.xy, style.x.sub(view.x)));
-      sloped.assign(floor(style.y.div(2)));
-      style.y.subAssign(sloped.mul(2));
-    }).Else(() => {
-      const id = int(entry.w.add(1).negate()).toVar();
-      const axisX = params[P.BATCH_X];
-      const axisY = params[P.BATCH_Y];
-      const at = id.mul(int(axisX.w)).toVar();
-      const look = fetch(records, at);
-      const place = asFloats(fetch(records, at.add(int(1))));
-      const pose = vec4(1, 1, 0, 1).toVar();
-      If(axisX.w.greaterThan(2), () => void pose.assign(asFloats(fetch(records, at.add(int(2))))));
-      map.assign(bits(look.w, 16, 7).add(range.w));
-      const image = infoOf(map).xy;
-      shown.mulAssign(bits(look.w, 21, 1).mul(abs(image.x)));
+const cornerOf = (quad: Quad, corner: ShaderNode): ShaderNode =>
+  quad.origin
+    .add(quad.across.mul(corner.x.sub(quad.anchor.x)))
+    .add(quad.up.mul(corner.y.sub(quad.anchor.y)))
+    .toVar();
 
-      If(range.z.greaterThan(P.FROM_ENTRIES), () => {
-        const pair = fetch(positions, id.div(int(2)));
-        entry.xy.assign(select(id.mod(int(2)).equal(int(0)), pair.xy, pair.zw));
-        const rows = params[P.ROWS];
-        const exact = rows.x
-          .mul(entry.x)
-          .add(rows.y.mul(entry.y.add(place.z)))
-          .add(rows.z);
-        entry.z.assign(
-          fetchFloat(
-            shapes,
-            int(clamp(exact, 0, rows.w))
-              .add(int(level.x))
-              .toVar(),
-          ).add(level.y),
-        );
-      });
-      frame.assign(
-        vec4(bits(look.x, 0, 0xffff), bits(look.x, 16, 0xffff), bits(look.y, 0, 0xffff), bits(look.y, 16, 0xffff)),
-      );
-      If(frame.z.equal(0), () => void frame.assign(vec4(0, 0, abs(image))));
-      const flips = vec2(bits(look.w, 19, 1), bits(look.w, 20, 1))
-        .mul(2)
-        .oneMinus();
-      const size = frame.zw.mul(pose.xy).mul(axisY.w).mul(flips).toVar();
-      const turn = select(pose.z.equal(0), vec2(1, 0), vec2(pose.z.cos(), pose.z.sin())).toVar();
-      u.assign(vec4(axisX.xyz.mul(turn.x).add(axisY.xyz.mul(turn.y)).mul(size.x), place.x));
-      v.assign(vec4(axisY.xyz.mul(turn.x).sub(axisX.xyz.mul(turn.y)).mul(size.y), place.y));
-      const offset = axisX.xyz
-        .mul(entry.x)
-        .add(axisY.xyz.mul(entry.y.add(place.w)))
-        .toVar();
-      origin.assign(params[P.BATCH_ORIGIN].xyz.add(offset));
-      sloped.assign(level.w);
-      If(view.y.equal(P.DEPTH_SLOPED), () => void entry.z.addAssign(sloped.mul(offset.z)));
-      outColor.assign(vec4(unpackHalf2x16(look.z), unpackHalf2x16(look.w).x, pose.w));
-      style.y.assign(params[P.BATCH_ORIGIN].w);
-      If(image.x.lessThan(0), () => void frame.z.assign(-1));
-    });
+const boardAndGround = ({ uniforms: { slopes, limits } }: SpriteInputs, quad: Quad, point: ShaderNode): ShaderNode =>
+  vec2(quad.level.add(dot(slopes.xy, point)), quad.ground.add(dot(slopes.zw, point)).add(limits.y)).toVar();
 
-    const corner = vec2(positionGeometry.xy).toVar();
-    const anchor = vec2(u.w, v.w).toVar();
-    const offset = u.xyz
-      .mul(corner.x.sub(anchor.x))
-      .add(v.xyz.mul(corner.y.sub(anchor.y)))
-      .toVar();
-    const trimmed = vec2(0.5).toVar();
-    If(style.z.lessThan(style.w), () => {
-      const area = u.x.mul(v.y).sub(u.y.mul(v.x)).toVar();
-      const middle = u.y.mul(anchor.x.negate().add(0.5)).add(v.y.mul(anchor.y.negate().add(0.5)));
-      offset.x.assign(select(corner.x.sub(0.5).mul(area).greaterThan(0), style.w, style.z));
-      offset.y.assign(middle.add(corner.y.sub(0.5).mul(abs(u.y).add(abs(v.y)))));
-      corner.assign(vec2(offset.x.mul(v.y).sub(offset.y.mul(v.x)), offset.y.mul(u.x).sub(offset.x.mul(u.y))).div(area));
-      offset.z.assign(u.z.mul(corner.x).add(v.z.mul(corner.y)));
-      corner.addAssign(anchor);
-      trimmed.assign(corner);
-    });
-    // TSL drops assignments that do not reach the result, so a hidden quad collapses here and not in `sorted`.
-    const placed = select(shown.equal(0), vec3(0), origin.add(offset)).toVar();
-    const depth = entry.z.add(view.w).add(float(view.y.equal(P.DEPTH_SLOPED)).mul(sloped).mul(offset.z));
-    sorted.assign(vec3(placed.xy, depth));
-    If(view.y.equal(P.DEPTH_TRUE), () => void sorted.assign(placed.mul(0.999)));
-    normalLocal.assign(cross(u.xyz, v.xyz));
+const createVaryings = () => ({
+  uv: varyingProperty('vec2', 'vSpriteUv'),
+  /** The map, and the size of its image. */
+  map: varyingProperty('vec3', 'vMap'),
+  clamp: varyingProperty('vec4', 'vClamp'),
+  lastTexel: varyingProperty('vec2', 'vLastTexel'),
+  tint: varyingProperty('vec4', 'vTint'),
+  cutoff: varyingProperty('float', 'vCutoff'),
+  cut: varyingProperty('vec4', 'vCut'),
+  paint: varyingProperty('vec4', 'vPaint'),
+});
 
-    const info = infoOf(map);
-    const image = max(info.xy, 1).toVar();
-    const pixel = select(view.y.equal(P.DEPTH_TRUE), float(0), view.z);
-    const shrink = pixel.mul(max(frame.z.div(u.xy.length()), frame.w.div(v.xy.length())));
-    const coarsest = max(max(shrink, 1).log2().sub(0.01).ceil(), 0);
-    const texels = max(floor(image.div(info.z.mul(coarsest).exp2())), 1).toVar();
-    const low = vec2(frame.x, image.y.sub(frame.y).sub(frame.w)).div(image).toVar();
-    const high = low.add(frame.zw.div(image)).toVar();
-    const centre = low.add(high).div(2).toVar();
-    const innerLow = min(low.mul(texels).sub(0.01).ceil().add(0.5).div(texels), centre);
-    const innerHigh = max(floor(high.mul(texels).add(0.01)).sub(0.5).div(texels), centre);
-    const spans: ShaderNode = TSL.step(vec2(1 - 1e-6), high.sub(low));
-    outClamp.assign(TSL.mix(vec4(innerLow, innerHigh), vec4(0, 0, 1, 1), spans.xyxy));
-    outUv.assign(vec4(low.add(corner.mul(frame.zw).div(image)), trimmed));
-    outStyle.assign(vec4(select(frame.z.lessThan(0), float(-1), map), style.y, image));
-    return placed;
-  })();
+type Varyings = ReturnType<typeof createVaryings>;
 
-  const color = Fn(() => {
-    const dx = dFdx(outUv.xy).toVar();
-    const dy = dFdy(outUv.xy).toVar();
-    const uv = clamp(outUv.xy, outClamp.xy, outClamp.zw).toVar();
-    const isMap = (i: number): ShaderNode => abs(outStyle.x.sub(i)).lessThan(0.5);
-    for (const [i, matrix] of matrices.entries()) {
-      If(isMap(i), () => {
-        const moved = matrix.mul(vec3(outUv.xy, 1)).xy.toVar();
-        If(moved.sub(outUv.xy).length().greaterThan(0), () => void uv.assign(moved));
-        for (const step of [dx, dy]) step.assign(matrix.mul(vec3(step, 0)).xy);
-      });
+function mapCorner(inputs: SpriteInputs, quad: Quad, corner: ShaderNode, out: Varyings): void {
+  const { frame } = quad;
+  const info = infoOf(inputs, quad.map);
+  const image = max(info.xy, 1).toVar();
+  const start = vec2(frame.x, image.y.sub(frame.y).sub(frame.w)).toVar();
+  if (choosesMap(inputs) || has(inputs, 'GRADIENTS')) out.map.assign(vec3(quad.map, image));
+  if (!has(inputs, 'CLAMPED')) {
+    out.uv.assign(start.add(TEXEL_BIAS).add(corner.mul(frame.zw)));
+    out.lastTexel.assign(start.add(frame.zw).sub(0.25));
+    return;
+  }
+  out.uv.assign(start.add(corner.mul(frame.zw)).div(image));
+  const shrink = inputs.uniforms.pixel.mul(max(frame.z.div(quad.across.xy.length()), frame.w.div(quad.up.xy.length())));
+  const coarsest = max(max(shrink, 1).log2().sub(0.01).ceil(), 0);
+  const texels = max(floor(image.div(info.z.mul(coarsest).exp2())), 1).toVar();
+  const low = start.div(image).toVar();
+  const high = start.add(frame.zw).div(image).toVar();
+  const centre = low.add(high).div(2).toVar();
+  const innerLow = min(low.mul(texels).sub(0.01).ceil().add(0.5).div(texels), centre);
+  const innerHigh = max(floor(high.mul(texels).add(0.01)).sub(0.5).div(texels), centre);
+  const spans: ShaderNode = TSL.step(vec2(1 - 1e-6), high.sub(low));
+  out.clamp.assign(mix(vec4(innerLow, innerHigh), vec4(0, 0, 1, 1), spans.xyxy));
+}
+
+/** Returns the true position, and the sorted depth as its w. */
+function place(inputs: SpriteInputs, out: Varyings): ShaderNode {
+  const { tables, uniforms, features } = inputs;
+  const layout = entryLayout(features);
+  const isTilted = has(inputs, 'TILTED');
+  const number = int(instanceIndex).mul(int(CHUNK)).add(int(positionGeometry.z)).toVar();
+  const corner = vec2(positionGeometry.xy).toVar();
+  const quad = createQuad();
+  const index = (isTilted ? number.div(int(2)) : number).toVar();
+  quad.shown.assign(float(index.lessThan(int(uniforms.count))));
+  index.assign(min(index, int(uniforms.count).sub(int(1))));
+  const at = int(uniforms.first)
+    .add(index.mul(int(layout.ENTRY_TEXELS)))
+    .toVar();
+
+  if (has(inputs, 'WHOLE_BATCH')) {
+    readSprite(inputs, has(inputs, 'LISTED') ? int(fetchNumber(tables.entries, index)).toVar() : index, quad);
+  } else {
+    const entry = fetch(tables.entries, at);
+    const id = int(entry.w.shiftRight(uint(ID_SHIFT))).toVar();
+    quad.origin.assign(asFloats(entry).xyz);
+    quad.level.assign(quad.origin.z);
+    quad.map.assign(bits(entry.w, 1, 31));
+    if (has(inputs, 'PLACED')) {
+      const placed = asFloats(fetch(tables.entries, at, layout.PLACED_TEXEL));
+      quad.origin.z.assign(placed.x);
+      quad.ground.assign(placed.y);
     }
-    const spread = max(dx.mul(outStyle.zw).length(), dy.mul(outStyle.zw).length());
-    const mipmap = max(spread, 1).log2().toVar();
-    const texel = vec4(1).toVar();
-    for (const [i, map] of maps.entries()) {
-      const { minFilter, magFilter, type, format } = map.value;
-      // Textures that WebGPU may not filter take no gradients, so they get a mipmap level.
-      const takesLevel = type === FloatType || (minFilter === NearestFilter && magFilter === NearestFilter);
-      // Without mipmaps, a level just above 0 still chooses the minifying filter.
-      const level = [NearestFilter, LinearFilter].includes(minFilter) ? min(mipmap, 0.25) : mipmap;
-      const sample = takesLevel ? map.sample(uv).level(level) : map.sample(uv).grad(dx, dy);
-      // A lone channel may come as a float, which would spread to the alpha.
-      If(isMap(i), () => void texel.assign(format === RedFormat ? vec4(vec3(sample), 1) : sample));
-    }
-    const result = texel.mul(outColor).toVar();
-    const isMasked = outStyle.y.greaterThan(0);
-    const fromMiddle = abs(outUv.zw.sub(0.5));
-    max(fromMiddle.x, fromMiddle.y)
-      .greaterThan(0.5001)
-      .or(result.a.lessThan(select(isMasked, outStyle.y, level.z)))
-      .discard();
-    If(isMasked, () => void result.a.assign(1));
-    If(params[P.TINT].a.greaterThanEqual(0), () => void result.assign(params[P.TINT]));
-    return result;
-  })();
+    if (!has(inputs, 'BATCH')) readRow(inputs, id, quad);
+    else if (!has(inputs, 'ROWS')) readSprite(inputs, id, quad);
+    else If(bits(entry.w, 0, 1).equal(0), () => readRow(inputs, id, quad)).Else(() => readSprite(inputs, id, quad));
+  }
 
-  return { position, sorted, color };
+  const normal = cross(quad.across, quad.up).toVar();
+  normalLocal.assign(normal);
+  if (isTilted) {
+    const bottom = boardAndGround(inputs, quad, cornerOf(quad, vec2(corner.x, 0)).xy);
+    const top = boardAndGround(inputs, quad, cornerOf(quad, vec2(corner.x, 1)).xy);
+    const rise = top.x.sub(top.y).sub(bottom.x.sub(bottom.y)).toVar();
+    const fold = select(rise.equal(0), float(0), clamp(bottom.y.sub(bottom.x).div(rise), 0, 1)).toVar();
+    corner.y.assign(select(number.mod(int(2)).equal(int(1)), mix(fold, 1, corner.y), fold.mul(corner.y)));
+  }
+  const position = select(quad.shown.equal(0), vec3(0), cornerOf(quad, corner)).toVar();
+  if (isTilted) {
+    const depths = boardAndGround(inputs, quad, position.xy);
+    const isLying = abs(dot(normal.normalize(), vec3(uniforms.slopes.zw.negate(), 1).normalize())).greaterThan(0.999);
+    const depth = max(select(isLying, position.z.add(uniforms.limits.y), depths.x), depths.y);
+    quad.level.assign(min(depth, uniforms.limits.x));
+  }
+
+  mapCorner(inputs, quad, corner, out);
+  if (has(inputs, 'CUT')) {
+    const reach = abs(quad.across.xy).add(abs(quad.up.xy));
+    const middle = cornerOf(quad, vec2(0.5)).xy;
+    const cut = clamp(
+      asFloats(fetch(tables.entries, at, layout.CUT_TEXEL)),
+      middle.sub(reach).xxyy,
+      middle.add(reach).xxyy,
+    );
+    out.cut.assign(position.xxyy.sub(cut).mul(vec4(1, -1, 1, -1)));
+  }
+  if (has(inputs, 'PAINTED')) out.paint.assign(asFloats(fetch(tables.entries, at, layout.PAINTED_TEXEL)));
+  if (has(inputs, 'TINTED')) out.tint.assign(quad.tint);
+  if (has(inputs, 'TESTED')) out.cutoff.assign(quad.cutoff);
+  return vec4(position, quad.level);
+}
+
+function sample(inputs: SpriteInputs, from: Varyings): ShaderNode {
+  const { maps, matrices } = inputs;
+  const hasGradients = has(inputs, 'GRADIENTS');
+  const [dx, dy] = hasGradients ? [dFdx(from.uv).toVar(), dFdy(from.uv).toVar()] : [];
+  const isClamped = has(inputs, 'CLAMPED');
+  const uv = (
+    isClamped ? clamp(from.uv, from.clamp.xy, from.clamp.zw) : floor(min(from.uv, from.lastTexel)).add(0.5)
+  ).toVar();
+  const ifMap = (i: number, work: () => void): void =>
+    choosesMap(inputs) ? void If(abs(from.map.x.sub(i)).lessThan(0.5), work) : work();
+  for (const [i, matrix] of matrices.entries()) {
+    ifMap(i, () => {
+      const moved = matrix.mul(vec3(from.uv, 1)).xy.toVar();
+      If(moved.sub(from.uv).length().greaterThan(0), () => void uv.assign(moved));
+      for (const step of [dx, dy]) step.assign(matrix.mul(vec3(step, 0)).xy);
+    });
+  }
+  const spread = hasGradients ? max(dx.mul(from.map.yz).length(), dy.mul(from.map.yz).length()) : float(1);
+  const mipmap = max(spread, 1).log2().toVar();
+  const texel = vec4(1).toVar();
+  for (const [i, map] of maps.entries()) {
+    const { minFilter, magFilter, type, format } = map.value;
+    // Textures that WebGPU may not filter take no gradients, so they get a mipmap level.
+    const takesLevel =
+      !hasGradients || type === FloatType || (minFilter === NearestFilter && magFilter === NearestFilter);
+    // Without mipmaps, a level just above 0 still chooses the minifying filter.
+    const level = [NearestFilter, LinearFilter].includes(minFilter) ? min(mipmap, 0.25) : mipmap;
+    const point = isClamped ? uv : uv.div(inputs.info[i].xy);
+    const value = takesLevel ? map.sample(point).level(level) : map.sample(point).grad(dx, dy);
+    // A lone channel may come as a float, which would spread to the alpha.
+    ifMap(i, () => void texel.assign(format === RedFormat ? vec4(vec3(value), 1) : value));
+  }
+  return texel;
+}
+
+function shade(inputs: SpriteInputs, from: Varyings): ShaderNode {
+  const texel = sample(inputs, from);
+  if (has(inputs, 'TINTED')) texel.mulAssign(from.tint);
+  if (has(inputs, 'CUT')) min(min(from.cut.x, from.cut.y), min(from.cut.z, from.cut.w)).lessThan(0).discard();
+  if (has(inputs, 'TESTED')) {
+    If(
+      from.cutoff.greaterThan(0),
+      () => void texel.a.assign(float(texel.a.greaterThanEqual(from.cutoff.sub(TEST_MARGIN)))),
+    );
+  }
+  if (has(inputs, 'DISCARDS')) texel.a.lessThan(inputs.uniforms.cutoff).discard();
+  if (has(inputs, 'PAINTED')) texel.assign(from.paint);
+  return texel;
+}
+
+export function createSpriteShader(inputs: SpriteInputs): SpriteShader {
+  const varyings = createVaryings();
+  const placed = Fn(() => place(inputs, varyings))().toVar();
+  const sorted = has(inputs, 'PERSPECTIVE') ? placed.xyz.mul(0.999) : placed.xyw;
+  return { position: placed.xyz, sorted, color: Fn(() => shade(inputs, varyings))() };
 }

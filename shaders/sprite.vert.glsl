@@ -1,113 +1,191 @@
-// Places one corner of one quad. params.ts, PartTable.ts and SpriteStore.ts describe the data.
-uniform vec4 ssParams[16];
-uniform highp sampler2D ssEntries;
-uniform highp sampler2D ssShapes;
-uniform highp sampler2D ssPositions;
-uniform highp usampler2D ssRecords;
-varying vec4 ssUv;
-flat varying vec4 ssClamp;
-flat varying vec4 ssColor;
-flat varying vec4 ssStyle;
+// Places one corner of one quad. layout.ts names the data, the uniforms and the features; SpriteStore.ts has the records.
 vec3 ssPosition;
 vec3 ssNormal;
 float ssDepth;
 
-ivec2 ssAt(int texel) {
-  return ivec2(texel % 2040, texel / 2040);
+#define fetch(table, texel) texelFetch(table, ivec2((texel) & (TEXELS_IN_ROW - 1), (texel) >> ROW_SHIFT), 0)
+#define fetchNumber(table, index) fetch(table, (index) >> 2)[(index) & 3]
+
+// A quad in view space. Its `origin` is where the anchor truly is.
+struct Quad {
+  vec3 origin;
+  vec3 across;
+  vec3 up;
+  vec2 anchor;
+  vec4 frame;
+  vec4 tint;
+  float cutoff;
+  float level;
+  float ground;
+  int map;
+};
+
+#ifdef HAS_ROWS
+void readRow(int row, inout Quad quad) {
+  int at = row * SHAPE_TEXELS;
+  vec4 across = fetch(ss_shapes, at + SHAPE_ACROSS);
+  vec4 up = fetch(ss_shapes, at + SHAPE_UP);
+  quad.across = ss_toView * across.xyz;
+  quad.up = ss_toView * up.xyz;
+  quad.anchor = vec2(across.w, up.w);
+  quad.frame = fetch(ss_shapes, at + SHAPE_FRAME);
+#ifdef HAS_TINTED
+  quad.tint = fetch(ss_shapes, at + SHAPE_TINT);
+#endif
+#ifdef HAS_TESTED
+  quad.cutoff = fetch(ss_shapes, at + SHAPE_STYLE).x;
+#endif
+}
+#endif
+
+#ifdef HAS_BATCH
+// `quad.origin` comes in as the sprite's position in the batch. Returns whether it is drawn.
+bool readSprite(int id, inout Quad quad) {
+  vec4 pose = vec4(1.0, 1.0, 0.0, 1.0);
+#ifdef HAS_POSED
+  int at = id * 3;
+  pose = uintBitsToFloat(fetch(ss_records, at + 2));
+#else
+  int at = id * 2;
+#endif
+  uvec4 look = fetch(ss_records, at);
+  vec4 place = uintBitsToFloat(fetch(ss_records, at + 1));
+  quad.map = int(look.w >> 16 & 7u) + int(ss_batchMap);
+  vec2 image = infoOf(quad.map).xy;
+#ifdef HAS_WHOLE_BATCH
+  vec4 pair = fetch(ss_positions, id >> 1);
+  quad.origin.xy = (id & 1) == 0 ? pair.xy : pair.zw;
+  float row = dot(ss_rowOf, vec3(quad.origin.x, quad.origin.y + place.z, 1.0));
+  quad.level = fetchNumber(ss_shapes, int(clamp(row, 0.0, ss_lastRow)) + int(ss_firstLevel)) + ss_lift;
+#endif
+  quad.frame = look.y == 0u ? vec4(0.0, 0.0, abs(image)) : vec4(look.x & 65535u, look.x >> 16, look.y & 65535u, look.y >> 16);
+  vec2 size = quad.frame.zw * pose.xy * ss_batchUnit * (1.0 - 2.0 * vec2(look.w >> 19 & 1u, look.w >> 20 & 1u));
+  vec2 turn = pose.z == 0.0 ? vec2(1.0, 0.0) : vec2(cos(pose.z), sin(pose.z));
+  quad.across = (ss_batchX * turn.x + ss_batchY * turn.y) * size.x;
+  quad.up = (ss_batchY * turn.x - ss_batchX * turn.y) * size.y;
+  quad.anchor = place.xy;
+  vec3 feet = ss_batchOrigin + ss_batchX * quad.origin.x + ss_batchY * quad.origin.y;
+  quad.origin = feet + ss_batchY * place.w;
+#ifdef HAS_TILTED
+  quad.level = max(quad.level, feet.z - dot(ss_slopes.xy, feet.xy) + ss_lift);
+  quad.ground = feet.z - dot(ss_slopes.zw, feet.xy);
+#endif
+  quad.tint = vec4(unpackHalf2x16(look.z), unpackHalf2x16(look.w).x, pose.w);
+  quad.cutoff = ss_batchCutoff;
+  if (image.x < 0.0) quad.map = NO_MAP;
+  return (look.w >> 21 & 1u) != 0u && image.x != 0.0;
+}
+#endif
+
+vec3 cornerOf(Quad quad, vec2 corner) {
+  return quad.origin + quad.across * (corner.x - quad.anchor.x) + quad.up * (corner.y - quad.anchor.y);
+}
+
+#ifdef HAS_TILTED
+// The depth of an upright board at the sprite's feet, and that of the ground, at a point of the screen.
+vec2 boardAndGround(Quad quad, vec2 point) {
+  return vec2(quad.level + dot(ss_slopes.xy, point), quad.ground + dot(ss_slopes.zw, point) + ss_limits.y);
+}
+#endif
+
+void mapCorner(Quad quad, vec2 corner) {
+  vec4 info = infoOf(quad.map);
+  vec2 image = max(info.xy, 1.0);
+  vec2 low = vec2(quad.frame.x, image.y - quad.frame.y - quad.frame.w);
+#ifdef HAS_CLAMPED
+  vSpriteUv = (low + corner * quad.frame.zw) / image;
+  // Sampling stays inside the frame, by half a texel of the coarsest mipmap in use, so that neighbours cannot bleed in.
+  float shrink = ss_pixel * max(quad.frame.z / length(quad.across.xy), quad.frame.w / length(quad.up.xy));
+  vec2 texels = max(floor(image / exp2(info.z * max(0.0, ceil(log2(max(shrink, 1.0)) - 0.01)))), 1.0);
+  vec2 high = (low + quad.frame.zw) / image;
+  low /= image;
+  vec4 inner = vec4(ceil(low * texels - 0.01) + 0.5, floor(high * texels + 0.01) - 0.5) / texels.xyxy;
+  vec2 centre = (low + high) / 2.0;
+  vClamp = vec4(min(inner.xy, centre), max(inner.zw, centre));
+  // A frame that spans the image has no neighbours, and wraps as the texture says.
+  vClamp = mix(vClamp, vec4(0.0, 0.0, 1.0, 1.0), greaterThan(high - low, vec2(1.0 - 1e-6)).xyxy);
+#else
+  // Nothing is mixed, so only rounding could reach a neighbour.
+  vSpriteUv = low + TEXEL_BIAS + corner * quad.frame.zw;
+  vLastTexel = low + quad.frame.zw - 0.25;
+#endif
 }
 
 bool ssPlace() {
-  vec4 range = ssParams[8];
-  vec4 view = ssParams[9];
-  int quad = gl_InstanceID * 64 + int(position.z);
-  if (quad >= int(range.y)) return false;
-  quad += int(range.x);
-
-  vec4 entry = vec4(0.0, 0.0, 0.0, -1.0 - float(quad));
-  if (range.z == 0.0) entry = texelFetch(ssEntries, ssAt(quad), 0);
-  if (range.z == 2.0) entry.w = -1.0 - texelFetch(ssEntries, ssAt(quad / 4), 0)[quad % 4];
-
-  vec3 origin;
-  vec4 u, v, frame, style;
-  int map;
-  float sloped;
-  if (entry.w >= 0.0) {
-    ivec2 at = ssAt(int(entry.w) / 8 * 5);
-    map = int(entry.w) % 8;
-    u = texelFetch(ssShapes, at, 0);
-    v = texelFetch(ssShapes, at + ivec2(1, 0), 0);
-    frame = texelFetch(ssShapes, at + ivec2(2, 0), 0);
-    ssColor = texelFetch(ssShapes, at + ivec2(3, 0), 0);
-    style = texelFetch(ssShapes, at + ivec2(4, 0), 0);
-    origin = vec3(entry.xy, style.x - view.x);
-    sloped = floor(style.y / 2.0);
-    style.y -= sloped * 2.0;
-  } else {
-    int id = int(-1.0 - entry.w);
-    vec4 axisX = ssParams[10];
-    vec4 axisY = ssParams[11];
-    ivec2 at = ssAt(id * int(axisX.w));
-    uvec4 look = texelFetch(ssRecords, at, 0);
-    vec4 place = uintBitsToFloat(texelFetch(ssRecords, at + ivec2(1, 0), 0));
-    vec4 pose = vec4(1.0, 1.0, 0.0, 1.0);
-    if (axisX.w > 2.0) pose = uintBitsToFloat(texelFetch(ssRecords, at + ivec2(2, 0), 0));
-    map = int(look.w >> 16 & 7u) + int(range.w);
-    vec2 image = ssParams[map].xy;
-    if ((look.w >> 21 & 1u) == 0u || image.x == 0.0) return false;
-
-    if (range.z > 0.0) {
-      vec4 pair = texelFetch(ssPositions, ssAt(id / 2), 0);
-      entry.xy = id % 2 == 0 ? pair.xy : pair.zw;
-      vec4 rows = ssParams[13];
-      int row = int(clamp(rows.x * entry.x + rows.y * (entry.y + place.z) + rows.z, 0.0, rows.w)) + int(ssParams[14].x);
-      entry.z = texelFetch(ssShapes, ssAt(row / 4), 0)[row % 4] + ssParams[14].y;
-    }
-    frame = look.y == 0u ? vec4(0.0, 0.0, abs(image)) : vec4(look.x & 65535u, look.x >> 16, look.y & 65535u, look.y >> 16);
-    vec2 size = frame.zw * pose.xy * axisY.w * (1.0 - 2.0 * vec2(look.w >> 19 & 1u, look.w >> 20 & 1u));
-    vec2 turn = pose.z == 0.0 ? vec2(1.0, 0.0) : vec2(cos(pose.z), sin(pose.z));
-    u = vec4((axisX.xyz * turn.x + axisY.xyz * turn.y) * size.x, place.x);
-    v = vec4((axisY.xyz * turn.x - axisX.xyz * turn.y) * size.y, place.y);
-    vec3 offset = axisX.xyz * entry.x + axisY.xyz * (entry.y + place.w);
-    origin = ssParams[12].xyz + offset;
-    sloped = ssParams[14].w;
-    if (view.y == 1.0) entry.z += sloped * offset.z;
-    ssColor = vec4(unpackHalf2x16(look.z), unpackHalf2x16(look.w).x, pose.w);
-    style = vec4(0.0, ssParams[12].w, 0.0, 0.0);
-    if (image.x < 0.0) frame.z = -1.0;
-  }
-
+  int index = gl_InstanceID * CHUNK + int(position.z);
   vec2 corner = position.xy;
-  vec2 anchor = vec2(u.w, v.w);
-  vec3 offset = u.xyz * (corner.x - anchor.x) + v.xyz * (corner.y - anchor.y);
-  bool isSlice = style.z < style.w;
-  if (isSlice) {
-    // An upright rectangle, wound as the quad is. The fragment shader trims it to the quad.
-    float area = u.x * v.y - u.y * v.x;
-    float middle = u.y * (0.5 - anchor.x) + v.y * (0.5 - anchor.y);
-    offset.x = (corner.x > 0.5) == (area > 0.0) ? style.w : style.z;
-    offset.y = middle + (corner.y - 0.5) * (abs(u.y) + abs(v.y));
-    corner = vec2(offset.x * v.y - offset.y * v.x, offset.y * u.x - offset.x * u.y) / area;
-    offset.z = u.z * corner.x + v.z * corner.y;
-    corner += anchor;
-  }
-  ssPosition = origin + offset;
-  ssNormal = cross(u.xyz, v.xyz);
-  ssDepth = entry.z + view.w + (view.y == 1.0 ? sloped * offset.z : 0.0);
+#ifdef HAS_TILTED
+  bool isUpper = (index & 1) == 1;
+  index >>= 1;
+#endif
+  if (index >= int(ss_count)) return false;
 
-  // Sampling stays inside the frame, by half a texel of the coarsest mipmap in use, so that neighbours cannot bleed in.
-  vec4 info = ssParams[map];
-  vec2 image = max(info.xy, 1.0);
-  // In perspective a pixel has no one size, so the finest mipmap has to do.
-  float shrink = view.y == 2.0 ? 0.0 : view.z * max(frame.z / length(u.xy), frame.w / length(v.xy));
-  vec2 texels = max(floor(image / exp2(info.z * max(0.0, ceil(log2(max(shrink, 1.0)) - 0.01)))), 1.0);
-  vec2 low = vec2(frame.x, image.y - frame.y - frame.w) / image;
-  vec2 high = low + frame.zw / image;
-  vec4 inner = vec4(ceil(low * texels - 0.01) + 0.5, floor(high * texels + 0.01) - 0.5) / texels.xyxy;
-  vec2 centre = (low + high) / 2.0;
-  ssClamp = vec4(min(inner.xy, centre), max(inner.zw, centre));
-  // A frame that spans the image has no neighbours, and wraps as the texture says.
-  ssClamp = mix(ssClamp, vec4(0.0, 0.0, 1.0, 1.0), greaterThan(high - low, vec2(1.0 - 1e-6)).xyxy);
-  ssUv = vec4(low + corner * frame.zw / image, isSlice ? corner : vec2(0.5));
-  ssStyle = vec4(frame.z < 0.0 ? -1 : map, style.y, info.w, 0.0);
+  Quad quad;
+  quad.tint = vec4(1.0);
+  quad.cutoff = 0.0;
+#ifdef HAS_WHOLE_BATCH
+#ifdef HAS_LISTED
+  index = int(fetchNumber(ss_entries, index));
+#endif
+  if (!readSprite(index, quad)) return false;
+#else
+  int at = int(ss_first) + index * ENTRY_TEXELS;
+  uvec4 entry = fetch(ss_entries, at);
+  quad.origin = uintBitsToFloat(entry.xyz);
+  quad.level = quad.origin.z;
+  quad.map = int(entry.w >> 1 & 31u);
+#ifdef HAS_PLACED
+  vec2 placed = uintBitsToFloat(fetch(ss_entries, at + PLACED_TEXEL).xy);
+  quad.origin.z = placed.x;
+  quad.ground = placed.y;
+#endif
+#if defined(HAS_ROWS) && defined(HAS_BATCH)
+  if ((entry.w & 1u) == 0u) readRow(int(entry.w >> ID_SHIFT), quad);
+  else if (!readSprite(int(entry.w >> ID_SHIFT), quad)) return false;
+#elif defined(HAS_BATCH)
+  if (!readSprite(int(entry.w >> ID_SHIFT), quad)) return false;
+#else
+  readRow(int(entry.w >> ID_SHIFT), quad);
+#endif
+#endif
+
+  ssNormal = cross(quad.across, quad.up);
+#ifdef HAS_TILTED
+  // Art below the feet lies on the ground. Each sprite is two quads, which meet where the board does.
+  vec2 bottom = boardAndGround(quad, cornerOf(quad, vec2(corner.x, 0.0)).xy);
+  vec2 top = boardAndGround(quad, cornerOf(quad, vec2(corner.x, 1.0)).xy);
+  float rise = (top.x - top.y) - (bottom.x - bottom.y);
+  float fold = rise == 0.0 ? 0.0 : clamp((bottom.y - bottom.x) / rise, 0.0, 1.0);
+  corner.y = isUpper ? mix(fold, 1.0, corner.y) : fold * corner.y;
+  ssPosition = cornerOf(quad, corner);
+  vec2 depths = boardAndGround(quad, ssPosition.xy);
+  // One that lies flat, as a shadow or a floor tile does, is no board.
+  bool isLying = abs(dot(normalize(ssNormal), normalize(vec3(-ss_slopes.zw, 1.0)))) > 0.999;
+  ssDepth = min(max(isLying ? ssPosition.z + ss_limits.y : depths.x, depths.y), ss_limits.x);
+#else
+  ssPosition = cornerOf(quad, corner);
+  ssDepth = quad.level;
+#endif
+
+  mapCorner(quad, corner);
+#ifdef HAS_CUT
+  // The distance inside each edge of the cut. An edge that is far off is brought near, to keep its precision.
+  vec2 reach = abs(quad.across.xy) + abs(quad.up.xy);
+  vec2 middle = cornerOf(quad, vec2(0.5)).xy;
+  vec4 cut = clamp(uintBitsToFloat(fetch(ss_entries, at + CUT_TEXEL)), (middle - reach).xxyy, (middle + reach).xxyy);
+  vCut = (ssPosition.xxyy - cut) * vec4(1.0, -1.0, 1.0, -1.0);
+#endif
+#ifdef HAS_PAINTED
+  vPaint = uintBitsToFloat(fetch(ss_entries, at + PAINTED_TEXEL));
+#endif
+#ifdef HAS_TINTED
+  vTint = quad.tint;
+#endif
+#ifdef HAS_TESTED
+  vCutoff = quad.cutoff;
+#endif
+#ifdef CHOOSES_MAP
+  vMap = float(quad.map);
+#endif
   return true;
 }

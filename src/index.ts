@@ -1,15 +1,13 @@
 import { GlslShading } from './draw/glslShading.js';
-import type { Shading } from './draw/Run.js';
-import { SpriteSorterCore } from './objects/SpriteSorter.js';
+import { SpriteSorterCore, type SpriteSorterOptions } from './SpriteSorter.js';
 import { SpriteSortLoaderCore } from './save/SpriteSortLoader.js';
 
 export * from './common.js';
 
 /** Sorts everything below it, for `WebGLRenderer`. */
 export class SpriteSorter extends SpriteSorterCore {
-  /** @internal */
-  override _createShading(): Shading {
-    return new GlslShading();
+  constructor(options: SpriteSorterOptions = {}) {
+    super(options, () => new GlslShading());
   }
 }
 

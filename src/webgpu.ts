@@ -1,15 +1,13 @@
-import type { Shading } from './draw/Run.js';
 import { TslShading } from './draw/tslShading.js';
-import { SpriteSorterCore } from './objects/SpriteSorter.js';
+import { SpriteSorterCore, type SpriteSorterOptions } from './SpriteSorter.js';
 import { SpriteSortLoaderCore } from './save/SpriteSortLoader.js';
 
 export * from './common.js';
 
 /** Sorts everything below it, for `WebGPURenderer`. */
 export class SpriteSorter extends SpriteSorterCore {
-  /** @internal */
-  override _createShading(): Shading {
-    return new TslShading();
+  constructor(options: SpriteSorterOptions = {}) {
+    super(options, () => new TslShading());
   }
 }
 

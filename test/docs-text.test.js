@@ -4,6 +4,7 @@ import { join, posix } from 'node:path';
 import { Mesh } from 'three';
 import * as library from 'three-sprite-sort';
 import { expect, test } from 'vitest';
+import { stateOf } from '../src/objects/State.ts';
 import { PAGES, ROOT, read, sectionOf, tokensOf } from './docs/pages.js';
 
 const REFERENCE = 'docs/reference.md';
@@ -41,7 +42,7 @@ test("the README's table has every page", () => {
 });
 
 test('the warning codes in the docs are those of the source', () => {
-  const codes = [...read('src/debug/problems.ts').matchAll(/^ {2}'([a-z-]+)':/gm)].map(([, code]) => code);
+  const codes = [...read('src/data/problems.ts').matchAll(/^ {2}'([a-z-]+)':/gm)].map(([, code]) => code);
   expect(codes).toContain('host-cycle');
   expect(namesIn(sectionOf('docs/troubleshooting.md', 'Warning codes')).sort()).toEqual(codes.sort());
 });
@@ -67,7 +68,7 @@ test.each(['SpriteSorter', 'SpriteSort', 'SpriteMesh', 'SpriteBatch', 'SortGroup
     const section = sectionOf(REFERENCE, name);
     const documented = namesIn(section);
     const fields = Object.keys(RECORDS[name]?.(object) ?? {});
-    const real = [...Object.keys(object._table), ...fields];
+    const real = [...Object.keys(stateOf(object).table), ...fields];
     for (let own = Object.getPrototypeOf(object); /^(Sprite|Sort|Use)/.test(own.constructor.name); ) {
       const base = Object.getPrototypeOf(own);
       real.push(
@@ -79,7 +80,7 @@ test.each(['SpriteSorter', 'SpriteSort', 'SpriteMesh', 'SpriteBatch', 'SortGroup
     }
     expect(real.filter((key) => !documented.includes(key))).toEqual([]);
     expect(documented.filter((key) => !(key in object) && !fields.includes(key))).toEqual([]);
-    for (const { expects } of Object.values(object._table)) {
+    for (const { expects } of Object.values(stateOf(object).table)) {
       for (const choice of expects.match(/'[a-z-]+'/g) ?? []) expect(read(REFERENCE)).toContain(`\`${choice}\``);
     }
   },

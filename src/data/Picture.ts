@@ -6,8 +6,8 @@ export const HARD = 0;
 export const HARD_IF_MAGNIFIED = 1;
 export const SOFT = 2;
 
-/** An image that keeps changing is read again up to this many pixels, and blended above. */
-const REREAD_LIMIT = 256 * 256;
+/** Reading an image back costs far more than blending it, so a redrawn one is blended until it has rested this long. */
+const REST_MS = 1000;
 /** A frame that scrolls has no end of corners, so only this many are remembered. */
 const MOST_FRAMES = 65536;
 
@@ -56,15 +56,17 @@ export class Picture {
   version = 0;
   transformed = false;
   mipmapped = false;
-  /** The last draw that bound it, and its number there. */
-  run = 0;
-  map = 0;
+  /** Its texels are never mixed, so no sample can reach a neighbouring frame. */
+  isNearest = false;
+  /** The choice of a mipmap or a filter depends on how much it is shrunk. */
+  needsGradients = false;
   private image: Image | null = null;
   private content: unknown = null;
   private sourceVersion = -1;
   private settings = -1;
   private upright = true;
-  private volatile = false;
+  /** When it was last redrawn; `null` once it has rested. */
+  private redrawnAt: number | null = null;
   private reading: Reading | null = null;
 
   readonly isVideo: boolean;
@@ -114,10 +116,10 @@ export class Picture {
     const resized = width !== this.width || height !== this.height;
     const redrawn = content !== this.content || image !== this.image;
     if (resized || redrawn) this.reading = null;
-    if (resized || settings !== this.settings || (redrawn && !this.volatile)) {
-      this.volatile = isVideo || (image === this.image && redrawn && this.width > 0 && width * height > REREAD_LIMIT);
-      this.version++;
-    }
+    const wasChanging = this.redrawnAt !== null;
+    if (redrawn && this.width > 0) this.redrawnAt = performance.now();
+    else if (this.redrawnAt !== null && performance.now() - this.redrawnAt > REST_MS) this.redrawnAt = null;
+    if (resized || settings !== this.settings || wasChanging !== (this.redrawnAt !== null)) this.version++;
     this.image = image;
     this.content = content;
     this.sourceVersion = version;
@@ -131,6 +133,8 @@ export class Picture {
     const hasSpare =
       lastRenderer.isWebGPU && generateMipmaps && (minFilter === LinearFilter || magFilter === LinearFilter);
     this.mipmapped = hasSpare || (minFilter !== NearestFilter && minFilter !== LinearFilter);
+    this.isNearest = minFilter === NearestFilter && magFilter === NearestFilter;
+    this.needsGradients = this.mipmapped || minFilter !== magFilter;
     return this;
   }
 
@@ -148,7 +152,7 @@ export class Picture {
   }
 
   hardness(frame: ArrayLike<number>): number {
-    if (this.volatile) return SOFT;
+    if (this.isVideo || this.redrawnAt !== null) return SOFT;
     const { texture } = this;
     const reading = this.read();
     if (reading.least === 255) return HARD;

@@ -13,17 +13,17 @@ export class Sprite {
   /** `null` for a solid colour. */
   picture: Picture | null = null;
   readonly frame = new Float64Array(4);
-  anchorX = 0.5;
-  anchorY = 0.5;
+  anchorX = 0;
+  anchorY = 0;
   /** The quad's edges in its owner's XY plane, flips included: `u` along the frame's width, `v` up its height. */
-  ux = 0.5;
-  uy = 0.5;
-  vx = 0.5;
-  vy = 0.5;
+  ux = 0;
+  uy = 0;
+  vx = 0;
+  vy = 0;
   readonly color = new Color();
-  opacity = 0.5;
+  opacity = 1;
   /** The alpha test of `'masked'`; 0 in the other modes. */
-  cutoff = 0.5;
+  cutoff = 0;
 
   constructor() {
     scratches.push(this);

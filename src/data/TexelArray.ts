@@ -1,19 +1,26 @@
 import { DataTexture, FloatType, RGBAFormat, RGBAIntegerFormat, UnsignedIntType } from 'three';
-import { TEXELS_IN_ROW } from '../../shaders/params.js';
+import { TEXELS_IN_ROW } from '../../shaders/layout.js';
 
 const ROW = TEXELS_IN_ROW * 4;
+/** Changes are kept by *segment*, a piece of a row with `2 ** SEGMENT_BITS` numbers. */
+const SEGMENT_BITS = 12;
+export const TEXELS_IN_SEGMENT = 2 ** SEGMENT_BITS / 4;
 
 /** A typed array that a shader reads as an RGBA texture. Only what was touched is uploaded. */
 export class TexelArray<T extends Float32Array | Uint32Array> {
   data: T;
+  /** `data`, seen as floats. */
+  floats: Float32Array;
   private made: DataTexture | null = null;
-  /** The touched numbers of each row, in the form that `Texture.updateRanges` takes. */
-  private ranges: { start: number; count: number }[] = [];
+  /** For each segment, its first touched number and one past its last. An end of 0 means none. */
+  private starts = new Int32Array(0);
+  private ends = new Int32Array(0);
   private isTouched = false;
   private context: unknown = null;
 
   constructor(private readonly Type: new (length: number) => T) {
     this.data = new Type(0);
+    this.floats = new Float32Array(0);
     this.resize(4);
   }
 
@@ -22,7 +29,7 @@ export class TexelArray<T extends Float32Array | Uint32Array> {
     const isFloat = data instanceof Float32Array;
     const format = isFloat ? RGBAFormat : RGBAIntegerFormat;
     const width = Math.min(data.length / 4, TEXELS_IN_ROW);
-    this.made ??= new DataTexture(data, width, this.ranges.length, format, isFloat ? FloatType : UnsignedIntType);
+    this.made ??= new DataTexture(data, width, data.length / 4 / width, format, isFloat ? FloatType : UnsignedIntType);
     return this.made;
   }
 
@@ -32,8 +39,9 @@ export class TexelArray<T extends Float32Array | Uint32Array> {
     const old = this.data;
     this.data = new this.Type(Math.ceil(length / unit) * unit || 4);
     this.data.set(old.subarray(0, this.data.length));
-    this.ranges = Array.from({ length: Math.ceil(this.data.length / ROW) }, () => ({ start: 0, count: 0 }));
-    this.isTouched = false;
+    this.floats = new Float32Array(this.data.buffer);
+    this.starts = new Int32Array((this.data.length >> SEGMENT_BITS) + 1);
+    this.ends = this.starts.slice();
     this.dispose();
   }
 
@@ -44,39 +52,37 @@ export class TexelArray<T extends Float32Array | Uint32Array> {
 
   /** Marks numbers as changed. */
   touch(start: number, count: number): void {
-    // three.js rounds a range's start down and its length up, which can cut off the last texel.
-    const end = (start + count + 3) & ~3;
-    for (start &= ~3; start < end; ) {
-      const row = (start / ROW) | 0;
-      const stop = Math.min(end, (row + 1) * ROW);
-      const range = this.ranges[row];
-      if (range.count === 0) range.start = start;
-      this.isTouched = true;
-      const last = Math.max(range.start + range.count, stop);
-      range.start = Math.min(range.start, start);
-      range.count = last - range.start;
+    const { starts, ends } = this;
+    for (const end = start + count; start < end; ) {
+      const segment = start >> SEGMENT_BITS;
+      const stop = Math.min(end, (segment + 1) << SEGMENT_BITS);
+      if (ends[segment] === 0 || start < starts[segment]) starts[segment] = start;
+      if (stop > ends[segment]) ends[segment] = stop;
       start = stop;
     }
+    this.isTouched = true;
   }
 
   /** The texture, ready to bind. `context` stands for the GPU context: a new one has seen nothing and gets it all. */
   upload(context: unknown): DataTexture {
-    const { texture, ranges } = this;
-    if (this.isTouched || context !== this.context) {
-      texture.clearUpdateRanges();
-      let touched = 0;
-      for (let row = 0; row < ranges.length; row++) touched += ranges[row].count;
-      // One call for it all beats a call for each row, and makes no garbage.
-      const partial = context === this.context && touched * 3 < this.data.length;
-      for (let row = 0; row < ranges.length; row++) {
-        const range = ranges[row];
-        if (partial && range.count > 0) texture.addUpdateRange(range.start, range.count);
-        range.count = 0;
-      }
-      this.isTouched = false;
-      this.context = context;
-      texture.needsUpdate = true;
+    const { texture, starts, ends } = this;
+    if (!this.isTouched && context === this.context) return texture;
+    let touched = 0;
+    texture.clearUpdateRanges();
+    for (let segment = 0; segment < ends.length; segment++) {
+      if (ends[segment] === 0) continue;
+      // three.js rounds a range's start down and its length up, which could cut off the last texel.
+      const start = starts[segment] & ~3;
+      const count = ((ends[segment] + 3) & ~3) - start;
+      texture.addUpdateRange(start, count);
+      touched += count;
+      ends[segment] = 0;
     }
+    // Past a third of it, one call for the whole is quicker than a call for each row.
+    if (context !== this.context || touched * 3 > this.data.length) texture.clearUpdateRanges();
+    this.isTouched = false;
+    this.context = context;
+    texture.needsUpdate = true;
     return texture;
   }
 

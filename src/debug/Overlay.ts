@@ -1,15 +1,14 @@
-import { type Camera, CanvasTexture, Mesh, NearestFilter, PlaneGeometry, SRGBColorSpace, Vector3 } from 'three';
+import { CanvasTexture, Matrix4, Mesh, NearestFilter, PlaneGeometry, SRGBColorSpace, Vector3 } from 'three';
+import type { Collector } from '../collect/Collector.js';
+import { Node } from '../collect/Tree.js';
+import { offsetOf } from '../depth/offsets.js';
+import type { Sequence } from '../list/Sequence.js';
 import { createPlainMaterial, type PlainMaterial } from '../objects/plainForm.js';
-import type { Actor } from '../sort/Actor.js';
-import type { Node } from '../sort/Node.js';
-import type { Sorting } from '../sort/Sorting.js';
-import type { Surface } from '../sort/View.js';
+import { originAlong, rulesOf, sortValueOf } from '../order/values.js';
 
 const AXES = [new Vector3(1, 0, 0), new Vector3(0, 1, 0), new Vector3(0, 0, 1)];
 const point = new Vector3();
-
-const actorsBelow = (node: Node): Actor[] =>
-  [node.actor?.items.length ? node.actor : [], node.children.flatMap(actorsBelow)].flat();
+const toClip = new Matrix4();
 
 /** The debug view: a 2D canvas laid over the picture. */
 export class Overlay extends Mesh<PlaneGeometry, PlainMaterial> {
@@ -29,24 +28,22 @@ export class Overlay extends Mesh<PlaneGeometry, PlainMaterial> {
   }
 
   /** Draws every actor, or only those with `debugDraw`. */
-  paint(
-    { context, collector, mirror }: Sorting,
-    camera: Camera,
-    { width, height }: Surface,
-    everyActor: boolean,
-  ): void {
+  paint({ roles, mirror: { tree } }: Collector, sequence: Sequence, everyActor: boolean): void {
     const { canvas } = this;
+    const { view, list } = sequence;
+    const { width, height } = view.surface;
     const map = this.material.map as CanvasTexture;
     if (canvas.width !== width || canvas.height !== height) map.dispose();
     canvas.width = width;
     canvas.height = height;
     map.needsUpdate = true;
-    this.matrixWorld.copy(camera.matrixWorldInverse).invert().multiply(camera.projectionMatrixInverse);
+    toClip.copy(view.toWorld).invert().premultiply(view.projection);
+    this.matrixWorld.copy(toClip).invert();
 
     const pen = canvas.getContext('2d') as CanvasRenderingContext2D;
     const unit = Math.max(1, Math.round(Math.min(width, height) / 800));
     const toScreen = (world: Vector3): [number, number] => {
-      world.project(camera);
+      world.applyMatrix4(toClip);
       return [((world.x + 1) / 2) * width, ((1 - world.y) / 2) * height];
     };
     const stroke = (color: string, points: [number, number][]): void => {
@@ -61,27 +58,29 @@ export class Overlay extends Mesh<PlaneGeometry, PlainMaterial> {
     pen.lineWidth = 2 * unit;
 
     const labelled: { x: number; y: number; half: number }[] = [];
-    for (const actor of everyActor ? actorsBelow(mirror.root) : collector.special.items) {
-      const { settings, origin, rules, node } = actor.catchUp();
-      if (!node.shown || !(everyActor || settings.debugDraw)) continue;
-      const feet = new Vector3(...AXES.map((axis) => origin.along(axis, actor, context)));
+    for (const actor of roles.actors) {
+      if (!actor?.hasRows || !(tree.flags[actor.slot] & Node.SHOWN && (everyActor || actor.settings.debugDraw)))
+        continue;
+      const { settings, entry } = actor;
+      const rules = rulesOf(sequence, entry);
+      const feet = new Vector3(...AXES.map((axis) => originAlong(sequence, entry, axis, rules)));
       const [x, y] = toScreen(point.copy(feet));
       if (!settings.footprint && !(x > -40 && x < width + 40 && y > -40 && y < height + 40)) continue;
       const across = rules.sortAxis
         .clone()
-        .cross(context.view.back)
-        .setLength(16 * unit * context.view.pixelSize);
-      const line = settings.footprint?.map((corner) =>
-        corner.clone().applyMatrix4(node.writeWorld(node.object.matrix.clone())).add(settings.sortOffset),
-      );
+        .cross(view.zAxis)
+        .setLength(16 * unit * view.pixelSize);
+      const points = list.entries.footprints.get(entry);
+      const line =
+        points && settings.footprint?.map((_, i) => new Vector3().fromArray(points, i * 3).add(settings.sortOffset));
       stroke('#0ff', (line ?? [feet.clone().sub(across), feet.clone().add(across)]).map(toScreen));
       pen.fillStyle = '#f0f';
       pen.fillRect(x - 2 * unit, y - 2 * unit, 4 * unit, 4 * unit);
 
-      const root = (actor.rootNode ?? node).object;
-      const offset = actor.depthOffset();
+      const root = tree.objects[actor.visualRoot] ?? tree.objectAt(actor.slot);
+      const offset = (offsetOf(sequence, entry) ?? 0) / rules.along;
       const labels = [
-        `${actor.value.toFixed(2)} ${settings.updateMode}`,
+        `${sortValueOf(sequence, entry).toFixed(2)} ${settings.updateMode}`,
         `${root.name || root.type} ${offset < 0 ? '' : '+'}${offset.toFixed(4)}`,
       ];
       const half = Math.max(...labels.map((label) => pen.measureText(label).width)) / 2 + unit;

@@ -1,42 +1,60 @@
-import type { Collector } from '../sort/Collector.js';
-import type { Context } from '../sort/Context.js';
-import * as L from '../sort/layout.js';
-import { Part } from '../sort/Part.js';
+// Warns of what only a camera can show to be wrong.
+import type { Camera, Object3D } from 'three';
+import { report } from '../data/problems.js';
+import { Row } from '../list/DrawList.js';
+import { Draw, type Sequence } from '../list/Sequence.js';
+import type { Rectangle } from '../list/View.js';
+import type { Flagged } from '../objects/family.js';
+import { actorAt } from './pick.js';
 
 const GROUND = /ground|floor|terrain|backdrop/i;
+/** The places at the back among which a ground's victims are looked for. */
+const VICTIMS = 64;
 
-const areaOf = (place: Float64Array, at: number): number =>
-  (place[at + L.RIGHT] - place[at + L.LEFT]) * (place[at + L.TOP] - place[at + L.BOTTOM]);
+const areaOf = ({ left, right, bottom, top }: Rectangle): number => (right - left) * (top - bottom);
+
+export function checkSequence(sequence: Sequence, sorter: Object3D, camera: Camera): void {
+  const { view, rules } = sequence;
+  if (rules.problem) report(rules.problem, sorter);
+  if (view.perspective) report('perspective-camera', camera);
+  else checkRange(sequence);
+  if (!view.perspective && sequence.largest * 4 > view.right - view.left) checkGround(sequence);
+}
 
 /** Warns about actors that the camera would not see where the game, or a numeric `depthScale`, puts them. */
-export function checkRange(context: Context, { survey: { extremes }, stage }: Collector): void {
-  const { view, table } = context;
+function checkRange(sequence: Sequence): void {
+  const { view, floor, thickness, draw } = sequence;
   const near = view.near + 5 * view.step;
-  if (extremes[0] >= view.far - 2 * view.step && extremes[1] <= near) return;
-  for (let i = 0; i < stage.count; i++) {
-    const slot = stage.slots[i];
-    const floor = table.place[slot * L.PLACE + L.FLOOR];
-    const owner = table.owners[slot];
-    if (!(table.flags[slot] & L.IN_VIEW) || (floor >= view.far - 2 * view.step && floor <= near)) continue;
-    if (owner instanceof Part) context.complain('out-of-depth-range', owner.actor.node);
+  const far = view.far - 2 * view.step;
+  if (sequence.lowestFloor >= far && sequence.highestFloor <= near) return;
+  for (let place = 0; place < sequence.count; place++) {
+    if (sequence.flagsAt(place) & Row.BATCH || draw[place] === Draw.GHOST) continue;
+    const own = floor[place] - (draw[place] === Draw.SEALED ? thickness[place] : 0);
+    const depth = view.tilted ? sequence.z[place] : own;
+    if (depth >= far && depth <= near) continue;
+    sequence.measure(place);
+    if (sequence.meets(place, view)) report('out-of-depth-range', actorAt(sequence, place));
   }
 }
 
 /** Warns about a plain mesh that fills much of the view, dwarfs the other parts and is drawn over some of them. */
-export function checkGround(context: Context, { survey: { large }, stage }: Collector): void {
-  const { table, view } = context;
-  const { place } = table;
-  for (let i = 0; i < Math.min(large.length, 4); i++) {
-    const { slot, actor, node } = large.items[i];
-    const area = areaOf(place, slot * L.PLACE);
-    const isNamed = GROUND.test(node.object.name);
-    const fillsView = area * 2 > (view.rightEdge - view.left) * (view.top - view.bottom);
-    const isPlaced = actor.sort || table.layer[slot] !== 0 || table.zIndex[slot] !== 0;
-    if (!(isNamed || (fillsView && !isPlaced))) continue;
-    for (let other = 0; other < Math.min(stage.count, 64) && stage.slots[other] !== slot; other++) {
-      const covered = stage.slots[other];
-      if (areaOf(place, covered * L.PLACE) * 16 < area && table.overlaps(slot, covered))
-        context.complain('ground-in-sorter', actor.node);
+function checkGround(sequence: Sequence): void {
+  const { list, view, row } = sequence;
+  const { sphere, objects } = list.rows;
+  for (let place = 0, checked = 0; place < sequence.count && checked < 4; place++) {
+    const flags = sequence.flagsAt(place);
+    if (sphere[row[place] * 4 + 3] * 4 <= view.right - view.left || flags & (Row.BATCH | Row.UNBOUNDED)) continue;
+    sequence.measure(place);
+    const extent = sequence.rectangleOf(place);
+    if ((extent.right - extent.left) * 2 <= view.right - view.left || sequence.draw[place] === Draw.GHOST) continue;
+    checked++;
+    const actor = actorAt(sequence, place);
+    const isPlaced = flags & Row.BANDED || actor.children.some((child: Flagged) => child.isSpriteSort);
+    if (!GROUND.test(objects[row[place]]?.name ?? '') && (isPlaced || areaOf(extent) * 2 <= areaOf(view))) continue;
+    for (let other = 0; other < Math.min(place, VICTIMS); other++) {
+      sequence.measure(other);
+      const isDwarfed = areaOf(sequence.rectangleOf(other)) * 16 < areaOf(extent);
+      if (isDwarfed && sequence.meets(other, extent)) report('ground-in-sorter', actor);
     }
   }
 }

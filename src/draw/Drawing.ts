@@ -1,228 +1,295 @@
-import type { Camera, Mesh, Object3D } from 'three';
-import { grown } from '../data/growth.js';
-import { Sprite } from '../data/Sprite.js';
-import { rootOf } from '../objects/family.js';
-import { BatchGroup } from '../sort/BatchGroup.js';
-import * as L from '../sort/layout.js';
-import { CASTS_SHADOW } from '../sort/Node.js';
-import type { Part } from '../sort/Part.js';
-import type { Sorting } from '../sort/Sorting.js';
-import { dotAt } from '../sort/View.js';
-import { BatchDraws } from './BatchDraws.js';
-import { DrawQueue, isTransparent } from './DrawQueue.js';
+import type { Object3D } from 'three';
+import { grown, IntList, NONE } from '../data/growth.js';
+import { KeySort } from '../data/sorting.js';
+import { Row } from '../list/DrawList.js';
+import { Draw, type Sequence } from '../list/Sequence.js';
+import type { Flagged } from '../objects/family.js';
+import { DrawQueue } from './DrawQueue.js';
+import { InPerson } from './InPerson.js';
+import { MeshDraws } from './MeshDraws.js';
 import { OverrideMesh } from './OverrideMesh.js';
-import { BLEND, MASKED, RESET } from './passes.js';
+import { outsideDepths, raiseOverEarlier } from './outside.js';
+import { BLEND, DEPTH, MASKED } from './passes.js';
 import type { Shading } from './Run.js';
 import { RunWriter } from './RunWriter.js';
-import { StandIns } from './StandIns.js';
-import { guardShadow } from './shadows.js';
-import { Silhouettes } from './silhouettes.js';
+import type { SpanDraws } from './spans.js';
 
-const solid = new Sprite();
-const VIEW_AXES = new Float64Array([1, 0, 0, 0, 1, 0]);
-
-/** Turns a sort into draws: masked sprites first, in any order, then all that is transparent, back to front. */
+/** The draw stage: turns a sequence into what the renderer lists. Opaque things come first, then the rest back to front. */
 export class Drawing {
   readonly queue: DrawQueue;
   readonly writer: RunWriter;
-  private readonly batches: BatchDraws;
-  private readonly standIns: StandIns;
-  private readonly silhouettes: Silhouettes;
+  readonly meshes: MeshDraws;
+  readonly inPerson: InPerson;
+  /** It has looked at things outside the sorter, which may have moved by the next frame. */
+  dependsOnOutside = false;
   private override: OverrideMesh | null = null;
-  /** The sequence, split in two. */
-  private masked = new Int32Array(0);
-  private rest = new Int32Array(0);
-  private restCount = 0;
-  /** For each masked draw, where its slots end in `masked`. */
-  private ends = new Int32Array(8);
-  /** The depths of transparent things outside the sorter, in rising order. */
-  private outside = new Float64Array(8);
-  private outsideCount = 0;
+  private spans: SpanDraws | null = null;
+  /** The places by how they are drawn. */
+  private readonly masked = new IntList();
+  private readonly opaque = new IntList();
+  private readonly inTurn = new IntList();
+  /** By place: the depth that three.js is to sort it by, and the `renderOrder` of the Group that it is drawn in. */
+  private keys = new Float64Array(0);
+  private groups = new Float64Array(0);
+  private readonly keySort = new KeySort();
 
   constructor(
-    private readonly sorting: Sorting,
+    private readonly sequence: Sequence,
+    private readonly sorter: Object3D,
     shading: Shading,
   ) {
-    this.queue = new DrawQueue(sorting.context.view);
-    this.writer = new RunWriter(sorting, shading, this.queue);
-    this.batches = new BatchDraws(sorting, this.writer);
-    this.standIns = new StandIns(sorting.context, shading);
-    this.silhouettes = new Silhouettes(sorting, this.queue, this.writer, this.standIns);
+    this.queue = new DrawQueue(sequence.view);
+    this.writer = new RunWriter(sequence, shading, this.queue);
+    this.meshes = new MeshDraws(sequence, shading, this.queue);
+    this.inPerson = new InPerson(sequence);
   }
 
-  /** Fills the queue, which disguises some of the user's objects until its `restore()`. */
-  build(camera: Camera, hasDepth: boolean): void {
-    const { sorting, queue, writer, batches } = this;
-    const { context, collector } = sorting;
-    queue.begin(sorting.count);
-    queue.key = sorting.top;
+  /** Queues the whole sequence. Features may add to the queue until `finish`. */
+  build(spans: SpanDraws | null): void {
+    const { sequence, queue, writer, meshes } = this;
+    const { surface } = sequence.view;
+    this.spans = spans;
+    this.dependsOnOutside = false;
+    queue.begin(sequence.count);
+    queue.key = sequence.top;
     queue.renderOrder = this.commonRenderOrder();
-    writer.begin(camera);
-    batches.plain = context.overridden ? [] : null;
-    batches.begin();
-    const loose = collector.loose.items;
-    const shifted = collector.shifted.items;
-    for (let i = 0; i < loose.length; i++) if (loose[i].shown) queue.addLoose(loose[i].object);
-    for (let i = 0; i < shifted.length; i++) {
-      const { part, traits } = shifted[i];
-      if (part && traits & CASTS_SHADOW && !part.unguard) guardShadow(part);
+    writer.begin();
+    meshes.begin();
+    for (const object of sequence.list.loose) meshes.addLoose(object);
+    if (surface.perObject) this.addInPerson();
+    else if (surface.overridden) this.addOverridden();
+    else {
+      this.deal();
+      this.addOpaqueMeshes();
+      this.addMasked();
+      spans?.addMasked(writer, queue);
+      this.addInTurn();
     }
+  }
 
-    this.addMasked();
-    batches.addMasked();
-    this.addRest();
-    if (batches.plain) {
-      this.override ??= new OverrideMesh(writer.frame);
-      this.override.fill(context, batches.plain);
-      queue.addLoose(this.override);
-    } else if (hasDepth && !context.view.perspective) this.silhouettes.draw();
+  finish(): void {
+    const { sequence, queue, writer } = this;
+    const { view } = sequence;
+    if (view.tilted && !view.surface.overridden && !view.surface.perObject) this.addDepth();
     writer.finish();
+    this.meshes.finish();
     queue.finish();
-    this.standIns.finish();
+  }
+
+  /** Readies what is queued for a render. */
+  refresh(): void {
+    this.writer.refresh();
+    this.meshes.refresh();
   }
 
   dispose(): void {
+    this.inPerson.restore();
     this.writer.dispose();
-    this.standIns.finish();
+    this.meshes.dispose();
     this.override?.dispose();
   }
 
   /** A game that has put all its sprites above a ground by `renderOrder` keeps that. */
   private commonRenderOrder(): number {
-    const { sequence, count, context, mirror } = this.sorting;
-    let least = Infinity;
-    for (let i = 0; i < count && least > 0; i++) {
-      const owner = context.table.owners[sequence[i]];
-      const order =
-        owner instanceof BatchGroup ? owner.batches.items[0].object.renderOrder : (owner as Part).node.userOrder;
-      least = Math.min(least, order);
-    }
-    return mirror.root.object.renderOrder || (least > 0 && count > 0 ? least : 0);
+    const { count, row, list } = this.sequence;
+    let least = count > 0 ? Infinity : 0;
+    for (let place = 0; place < count && least > 0; place++) least = Math.min(least, list.rows.renderOrder[row[place]]);
+    return this.sorter.renderOrder || Math.max(least, 0);
   }
 
-  /** Deals the sequence into `masked` and `rest`, and draws the first. */
+  /** Deals the places into `masked`, `opaque` and `inTurn`. The first two are front to back. */
+  private deal(): void {
+    const { sequence } = this;
+    const { draw, count, view, leader } = sequence;
+    const hasDepth = view.surface.depthBits > 0 && !view.perspective;
+    this.masked.length = this.opaque.length = this.inTurn.length = 0;
+    for (let place = count - 1; place >= 0; place--) {
+      const own = draw[place];
+      if (own > Draw.BLENDED) this.masked.push(place);
+      else if (own === Draw.BLENDED) this.inTurn.push(place);
+      else if (own === Draw.GHOST) continue;
+      else if (sequence.flagsAt(place) & Row.BATCH) {
+        if (this.spans?.needsTurn(place)) this.inTurn.push(place);
+      } else {
+        const isSeeThrough = leader[place] !== NONE && sequence.flagsAt(place) & (Row.BLENDS | Row.DEPTHLESS);
+        (hasDepth && !isSeeThrough ? this.opaque : this.inTurn).push(place);
+      }
+    }
+    this.inTurn.items.subarray(0, this.inTurn.length).reverse();
+  }
+
+  /** Sealed models go first, from front to back, so that each seal keeps out all that is behind it. */
+  private addOpaqueMeshes(): void {
+    const { sequence, queue, meshes } = this;
+    const { draw, leader, drawnAt, thickness, beneath, level } = sequence;
+    const models = new Map<number, number[]>();
+    for (let i = 0; i < this.opaque.length; i++) {
+      const place = this.opaque.items[i];
+      const first = leader[place];
+      const isSealed = first !== NONE && draw[first] === Draw.SEALED;
+      if (isSealed && (beneath[first] >= drawnAt[first] - thickness[first] || sequence.spans)) {
+        models.set(first, [place, ...(models.get(first) ?? [])]);
+        continue;
+      }
+      queue.key = level[place];
+      queue.group(this.groupAt(place));
+      meshes.add(place, false);
+    }
+    queue.turn = -2 * models.size - 1;
+    for (const [first, places] of [...models].sort(([a], [b]) => b - a)) {
+      queue.group(this.groupAt(first));
+      for (const place of places) meshes.add(place, false);
+      queue.turn++;
+      for (const place of places) meshes.addSeal(place);
+      queue.turn++;
+    }
+    queue.turn = 0;
+  }
+
   private addMasked(): void {
-    const { sorting, writer } = this;
-    const { sequence, count, context } = sorting;
-    const { draw, owners } = context.table;
-    const inOrder = sorting.painted || context.overridden;
-    this.masked = grown(this.masked, count);
-    this.rest = grown(this.rest, count);
-    this.ends = grown(this.ends, context.pictures.pageCount * 4 + 2).fill(0);
-    const { masked, rest, ends } = this;
-    let restCount = 0;
-    for (let i = 0; i < count; i++) {
-      const slot = sequence[i];
-      const key = draw[slot];
-      if (key > L.BLENDED && !inOrder) ends[key + 1]++;
-      else if (key !== L.MASKED_ROWS || inOrder) rest[restCount++] = slot;
-      else {
-        const group = owners[slot] as BatchGroup;
-        this.batches.writeDepths(slot, group);
-        if (group.direct) rest[restCount++] = slot;
-      }
+    const { sequence, queue, writer } = this;
+    const { draw } = sequence;
+    const { items, length } = this.masked;
+    let isMixed = false;
+    for (let i = 1; i < length && !isMixed; i++) isMixed = draw[items[i]] !== draw[items[0]];
+    if (isMixed) this.keySort.sort(items, length, draw);
+    queue.key = sequence.top;
+    for (let from = 0, to = 0; from < length; from = to) {
+      to = isMixed ? from + 1 : length;
+      while (to < length && draw[items[to]] === draw[items[from]]) to++;
+      queue.group(this.groupAt(items[from]));
+      writer.use(MASKED);
+      writer.add(items, from, to);
     }
-    this.restCount = restCount;
-    if (inOrder || restCount === count) return;
-
-    for (let key = 1; key < ends.length; key++) ends[key] += ends[key - 1];
-    for (let i = count - 1; i >= 0; i--)
-      if (draw[sequence[i]] > L.BLENDED) masked[ends[draw[sequence[i]]]++] = sequence[i];
-    writer.pass = MASKED;
-    for (let key = 1; key < ends.length - 1; key++) {
-      writer.addSlots(masked, ends[key - 1], ends[key]);
-      writer.close();
-    }
+    writer.close();
   }
 
-  private addRest(): void {
-    const { sorting, writer, queue, rest, restCount } = this;
-    const { table, view } = sorting.context;
-    const { plain } = this.batches;
-    // Where depths differ, something transparent outside the sorter may belong between two sprites.
-    const spreads = sorting.uneven && !sorting.painted && restCount > 0;
-    this.outsideCount = 0;
-    // three.js sorts the user's meshes by depth too, and is far quicker on a list that is in order.
-    if (spreads || (sorting.packed && sorting.collector.survey.nativeFlags !== 0))
-      sorting.collector.lists.keySort.sort(rest, restCount, table.paintKey);
-    if (spreads) this.findOutside(rootOf(sorting.mirror.root.object));
-    writer.pass = BLEND;
-    let outside = 0;
-    for (let i = 0; i < restCount; ) {
-      const slot = rest[i++];
-      queue.key =
-        spreads || sorting.painted
-          ? table.paintKey[slot]
-          : Math.min(sorting.top, sorting.collector.survey.extremes[1] + view.step / 4);
-      for (; outside < this.outsideCount && this.outside[outside] < queue.key; outside++) writer.close();
-      const owner = table.owners[slot];
-      if (table.flags[slot] & L.GHOST) continue;
-      if (owner instanceof BatchGroup) this.batches.addBlended(slot, owner);
-      else if (table.draw[slot] === L.NATIVE) this.addNative(owner as Part, slot);
-      else if (plain) plain.push(slot);
-      else {
-        const from = i - 1;
-        if (outside === this.outsideCount)
-          while (i < restCount && table.draw[rest[i]] >= 0 && !(table.flags[rest[i]] & L.SPAN)) i++;
-        writer.addSlots(rest, from, i);
+  private addInTurn(): void {
+    const { sequence, queue, writer } = this;
+    const { items, length } = this.inTurn;
+    const outside = this.sortAmongOutside();
+    const isGrouped = sequence.rowFlags & Row.GROUPED;
+    const hasOthers = outside.length > 0 || isGrouped || sequence.rowFlags & (Row.MESH | Row.BATCH);
+    let passed = 0;
+    let group = NaN;
+    writer.use(BLEND);
+    queue.group(0);
+    for (let from = 0, to = 0; from < length; from = to) {
+      const place = items[from];
+      if (isGrouped && this.groups[place] !== group) {
+        writer.close();
+        group = this.groups[place];
+        passed = 0;
+        queue.group(group);
+      }
+      if (outside.length > 0) queue.key = this.keys[place];
+      for (; outside[passed] < queue.key; passed++) writer.close();
+      const flags = sequence.flagsAt(place);
+      to = from + 1;
+      if (flags & Row.BATCH) this.spans?.addInTurn(writer, place);
+      else if (flags & Row.MESH) {
+        writer.close();
+        this.meshes.add(place, true);
+      } else {
+        if (!hasOthers) to = length;
+        for (; to < length && !(sequence.flagsAt(items[to]) & (Row.MESH | Row.BATCH)); to++) {
+          if (this.keys[items[to]] > outside[passed] || (isGrouped && this.groups[items[to]] !== group)) break;
+        }
+        writer.add(items, from, to);
       }
     }
     writer.close();
   }
 
-  private addNative(owner: Part, slot: number): void {
-    const { painted, context } = this.sorting;
-    const { table, view } = context;
-    const resets = painted && !context.overridden && !view.perspective;
-    if (resets && table.flags[slot] & L.THICK && table.depth[slot] < table.paintKey[slot])
-      this.resetDepth(slot, table.depth[slot]);
-    if (!owner.leader)
-      this.addMesh(slot === owner.slot ? (owner.node.object as Mesh) : this.standIns.slice(owner, slot));
-    else for (const { node } of owner.piece()) if (node.shown) this.addMesh(node.object as Mesh);
-    // What follows starts from this one's level again, so the depth that it wrote must go.
-    if (resets && (table.flags[slot] & (L.THICK | L.SLOPED) || view.tilted))
-      this.resetDepth(slot, table.paintKey[slot]);
-  }
-
-  /** Pushes the depth buffer back to just behind `depth`, over a slot's rectangle. */
-  private resetDepth(slot: number, depth: number): void {
-    const { queue, writer } = this;
-    const { table, view } = this.sorting.context;
-    writer.close();
-    const reset = table.borrow(null);
-    const at = slot * L.PLACE;
-    solid.setFrame(null, null);
-    solid.anchorX = solid.anchorY = solid.uy = solid.vx = solid.cutoff = 0;
-    solid.ux = table.place[at + L.RIGHT] - table.place[at + L.LEFT];
-    solid.vy = table.place[at + L.TOP] - table.place[at + L.BOTTOM];
-    table.setSprite(reset, solid, VIEW_AXES);
-    table.place[reset * L.PLACE + L.X] = table.place[at + L.X] + table.place[at + L.LEFT];
-    table.place[reset * L.PLACE + L.Y] = table.place[at + L.Y] + table.place[at + L.BOTTOM];
-    table.depth[reset] = depth - view.step / 2;
-    queue.key = table.paintKey[slot];
-    writer.pass = RESET;
-    writer.addSlot(reset);
-    writer.close();
-    writer.pass = BLEND;
-  }
-
-  private addMesh(mesh: Mesh): void {
-    const { painted } = this.sorting;
-    const inOrder = painted || isTransparent(mesh);
-    if (inOrder) this.writer.close();
-    if (painted) this.queue.listAsTransparent(mesh);
-    this.queue.addSorted(mesh, inOrder);
-  }
-
-  private findOutside(object: Object3D): void {
-    const { mirror, context } = this.sorting;
-    if (!object.visible || object === mirror.root.object) return;
-    if ((object as Mesh).material && isTransparent(object as Mesh)) {
-      const depth = dotAt(context.view.back, object.matrixWorld.elements, 12);
-      this.outside = grown(this.outside, this.outsideCount + 1);
-      this.outside[this.outsideCount++] = depth;
+  /**
+   * Where depths or groups differ, something transparent outside the sorter may belong between two of our things. Then
+   * this sorts `inTurn` by `groups` and `keys`, and returns the depths of such things. Else it sets the queue's key.
+   */
+  private sortAmongOutside(): number[] {
+    const { sequence, queue } = this;
+    const { view, level, x, y } = sequence;
+    const { items, length } = this.inTurn;
+    let outside: number[] = [];
+    queue.key = Math.min(sequence.top, sequence.highestFloor + view.step / 4);
+    if (length > 0 && sequence.uneven && !view.perspective) {
+      this.keys = grown(this.keys, sequence.count);
+      let least = Infinity;
+      let most = -Infinity;
+      for (let i = 0; i < length; i++) {
+        const place = items[i];
+        const isStanding = view.tilted && sequence.flagsAt(place) & Row.BATCH;
+        this.keys[place] = isStanding
+          ? sequence.z[place]
+          : level[place] + view.slopeX * x[place] + view.slopeY * y[place];
+        least = Math.min(least, this.keys[place]);
+        most = Math.max(most, this.keys[place]);
+      }
+      this.dependsOnOutside = true;
+      outside = outsideDepths(this.sorter, view).filter((depth) => depth >= least && depth < most);
+      queue.key = least;
     }
-    for (let i = 0; i < object.children.length; i++) this.findOutside(object.children[i]);
-    if (!object.parent && this.outsideCount > 1) this.outside.subarray(0, this.outsideCount).sort();
+    if (outside.length > 0) {
+      raiseOverEarlier(sequence, items, length, this.keys);
+      this.keySort.sort(items, length, this.keys);
+    }
+    if (sequence.rowFlags & Row.GROUPED) {
+      this.groups = grown(this.groups, sequence.count);
+      const inherited = this.inheritedGroup();
+      for (let i = 0; i < length; i++) this.groups[items[i]] = this.groupAt(items[i]) || inherited;
+      raiseOverEarlier(sequence, items, length, this.groups);
+      this.keySort.sort(items, length, this.groups);
+    }
+    return outside;
+  }
+
+  /** In a tilted view nothing flat has written its depth. Depth of field, and water outside the sorter, need it. */
+  private addDepth(): void {
+    const { sequence, writer } = this;
+    this.masked.length = 0;
+    for (let place = 0; place < sequence.count; place++) {
+      if (sequence.draw[place] === Draw.BLENDED && sequence.flagsAt(place) & (Row.HARD | Row.HARD_IF_MAGNIFIED))
+        this.masked.push(place);
+    }
+    writer.use(DEPTH);
+    writer.add(this.masked.items, 0, this.masked.length);
+  }
+
+  private addOverridden(): void {
+    const { sequence } = this;
+    const places: number[] = [];
+    const sprites = sequence.spans?.expand(sequence.view) ?? [];
+    for (let place = 0, next = 0; place < sequence.count; place++) {
+      const flags = sequence.flagsAt(place);
+      if (sequence.draw[place] === Draw.GHOST) continue;
+      if (flags & Row.MESH) this.meshes.add(place, false);
+      else if (!(flags & Row.BATCH)) places.push(place);
+      while (sequence.leader[sprites[next]] === place) places.push(sprites[next++]);
+    }
+    this.override ??= new OverrideMesh();
+    this.override.fill(sequence, places);
+    this.queue.addLoose(this.override);
+  }
+
+  private addInPerson(): void {
+    const { sequence } = this;
+    const { view, level, x, y, z, drawnAt, base } = sequence;
+    for (let place = 0; place < sequence.count; place++) {
+      if (sequence.draw[place] === Draw.GHOST || sequence.placeOf(sequence.row[place]) !== place) continue;
+      const isMesh = sequence.flagsAt(place) & Row.MESH;
+      const lift = isMesh ? drawnAt[place] - base[place] : level[place] - view.levelAt(x[place], y[place], z[place]);
+      this.spans?.readyPlainForm(place);
+      this.queue.addLoose(this.inPerson.lend(place, view.perspective ? 0 : lift));
+    }
+  }
+
+  private groupAt(place: number): number {
+    return this.sequence.list.rows.groupOrder[this.sequence.row[place]];
+  }
+
+  /** The `renderOrder` of the nearest Group above the sorter, which all that has no Group of its own is drawn in. */
+  private inheritedGroup(): number {
+    let above: Flagged | null = this.sorter;
+    while (above && !above.isGroup) above = above.parent;
+    return above?.renderOrder ?? 0;
   }
 }

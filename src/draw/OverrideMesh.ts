@@ -1,38 +1,46 @@
-import { BufferGeometry, type Matrix4, Mesh } from 'three';
+import { BufferGeometry, Mesh } from 'three';
 import { Sprite } from '../data/Sprite.js';
+import { ACROSS, FRAME, SHAPE_SIZE, UP } from '../list/DrawList.js';
+import { LEFT, RIGHT, type Sequence } from '../list/Sequence.js';
 import { createPlainMaterial, type PlainMaterial, resetQuads, writeQuad } from '../objects/plainForm.js';
-import type { Context } from '../sort/Context.js';
-import * as L from '../sort/layout.js';
-import { FRAME, SHAPE } from '../sort/PartTable.js';
 
 const sprite = new Sprite();
 
 /** Our sprites as ordinary triangles. `scene.overrideMaterial` replaces the shader that would otherwise place them. */
 export class OverrideMesh extends Mesh<BufferGeometry, PlainMaterial> {
-  constructor(frame: Matrix4) {
+  constructor() {
     super(new BufferGeometry(), createPlainMaterial(false));
-    this.matrixWorld = frame;
     this.frustumCulled = false;
     this.layers.enableAll();
   }
 
-  fill({ table, view }: Context, slots: number[]): void {
+  fill(sequence: Sequence, places: number[]): void {
     const { geometry } = this;
-    const { place } = table;
-    const shapes = table.shapes.data;
-    resetQuads(geometry, 2 ** Math.ceil(Math.log2(slots.length + 1)));
-    geometry.drawRange.count = slots.length * 6;
+    const { list, view } = sequence;
+    const { shapes, picture } = list.rows;
+    this.matrixWorld = view.toWorld;
+    resetQuads(geometry, 2 ** Math.ceil(Math.log2(places.length + 1)));
+    geometry.drawRange.count = places.length * 6;
     const { position } = geometry.attributes;
-    slots.forEach((slot, quad) => {
-      const at = slot * L.PLACE;
-      [sprite.ux, sprite.uy, , sprite.anchorX, sprite.vx, sprite.vy, , sprite.anchorY] = shapes.subarray(slot * SHAPE);
-      sprite.setFrame(table.pictures[slot], shapes.subarray(slot * SHAPE + FRAME));
-      writeQuad(geometry, quad, sprite);
+    places.forEach((place, quad) => {
+      const row = sequence.row[place];
+      const shape = shapes.data.subarray(row * SHAPE_SIZE);
+      sprite.ux = sequence.edgeAlong(row, ACROSS, view.xAxis);
+      sprite.uy = sequence.edgeAlong(row, ACROSS, view.yAxis);
+      sprite.vx = sequence.edgeAlong(row, UP, view.xAxis);
+      sprite.vy = sequence.edgeAlong(row, UP, view.yAxis);
+      sprite.anchorX = shape[ACROSS + 3];
+      sprite.anchorY = shape[UP + 3];
+      sprite.setFrame(list.pictures.byId[picture[row]] ?? null, shape.subarray(FRAME));
+      writeQuad(geometry, quad, sprite, sequence.x[place], sequence.y[place]);
+      sequence.measure(place);
       for (let i = quad * 4; i < quad * 4 + 4; i++) {
-        const x = Math.max(place[at + L.LEFT], Math.min(place[at + L.RIGHT], position.getX(i)));
+        const x = Math.max(
+          sequence.edges[place * 4 + LEFT],
+          Math.min(sequence.edges[place * 4 + RIGHT], position.getX(i)),
+        );
         const y = position.getY(i);
-        const z = table.depth[slot] + x * place[at + L.SLOPE_X] + y * place[at + L.SLOPE_Y];
-        position.setXYZ(i, place[at + L.X] - view.eye.x + x, place[at + L.Y] - view.eye.y + y, z - view.eye.z);
+        position.setXYZ(i, x, y, view.perspective ? sequence.z[place] : sequence.depthAt(place, x, y));
       }
     });
   }

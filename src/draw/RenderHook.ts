@@ -1,84 +1,82 @@
-import { type Camera, type Layers, Object3D } from 'three';
-import type { DrawQueue } from './DrawQueue.js';
+import { type Camera, Layers, Object3D } from 'three';
 
+/** How far a renderer has come in the series of questions that it asks of each object. */
 const IDLE = 0;
 const TESTED = 1;
-const PROBED = 2;
-const CLEARED = 3;
-
-/** A node that calls back when the renderer reaches it. */
-const createTrigger = (update: () => void): Object3D => {
-  const trigger = Object.assign(new Object3D(), { isLOD: true, autoUpdate: true, update });
-  trigger.layers.enableAll();
-  return trigger;
-};
+const NO_GROUP = 2;
+const LISTING = 3;
 
 /**
  * How a sorter gets its turn in a render. This is the only file that leans on how the renderers walk a scene.
  *
- * Both treat an LOD like this: `layers.test(camera.layers)`, `isLOD`, `autoUpdate`, `update(camera)`, and then they list
- * its children. The sorter poses as an LOD for exactly that series, so nothing else mistakes it for one, and a user's
- * own `update(camera)` is told from the renderer's. It then shows the renderer a flat list in place of its children.
+ * Both ask each object for `layers.test()`, `isGroup`, `isLOD` and at last `children`. After exactly that series, a
+ * sorter's children are one hidden LOD. Its `update` is given the camera, and chooses what the renderer goes on to.
  */
 export class RenderHook {
+  /** The sorter's real children. */
+  children: Object3D[] = [];
+  /** What the user has assigned as its layers. They hide nothing, as with any parent, so they must not stop the sort. */
+  ownLayers = new Layers();
+  readonly layers: Layers;
   private state = IDLE;
-  private tested: Layers | null = null;
-  private readonly list: Object3D[];
-  private readonly closer: Object3D;
-  private children: Object3D[] = [];
-  private queue: DrawQueue | null = null;
+  private readonly trigger: Object3D[];
 
-  constructor(private readonly sorter: Object3D) {
-    // The first entry puts the real children back, so nothing that runs later can see the swap.
-    const opener = createTrigger(() => {
-      sorter.children = this.children;
+  /** `listFor` returns what is to be drawn, or `null` for the children as they are. */
+  constructor(listFor: (camera: Camera) => Object3D[] | null) {
+    const lod = Object.assign(new Object3D(), {
+      isLOD: true,
+      autoUpdate: true,
+      update: (camera: Camera): void => {
+        lod.children = listFor(camera) ?? this.children;
+      },
     });
-    this.list = [opener];
-    this.closer = createTrigger(() => this.queue?.restore());
-    // The sorter's own layers hide nothing, as with any parent, so they must not stop the sort either.
-    const test = (layers: Layers): boolean => {
+    lod.layers.enableAll();
+    this.trigger = [lod];
+    const test = (): boolean => {
       this.state = TESTED;
-      this.tested = layers;
       return true;
     };
-    Object.defineProperty(sorter.layers, 'test', { value: test });
+    const mask = {
+      get: () => this.ownLayers.mask,
+      set: (bits: number) => void Object.assign(this.ownLayers, { mask: bits }),
+    };
+    this.layers = Object.create(Layers.prototype, { mask: { ...mask, enumerable: true }, test: { value: test } });
   }
 
-  /** For the `isLOD` getter. */
-  probe(): boolean {
-    this.state = this.state === TESTED ? PROBED : IDLE;
-    return this.state === PROBED;
-  }
-
-  /** For the `autoUpdate` getter: the renderer must always go on, since a frozen order still has to be drawn. */
-  clear(): boolean {
-    this.state = this.state === PROBED ? CLEARED : IDLE;
-    return this.state === CLEARED;
-  }
-
-  /** For `update()`. */
-  isRendering(camera: Camera): boolean {
-    const rendering = this.state === CLEARED && this.tested === camera?.layers;
-    this.state = IDLE;
-    this.tested = null;
-    return rendering;
-  }
-
-  show(queue: DrawQueue, overlay: Object3D | null): void {
-    const { list, sorter } = this;
-    const objects = queue.objects.trim();
-    let length = 1;
-    for (let i = 0; i < objects.length; i++) list[length++] = objects[i];
-    if (overlay) list[length++] = overlay;
-    list[length++] = this.closer;
-    if (list.length !== length) list.length = length;
-    this.queue = queue;
-    this.children = sorter.children;
-    sorter.children = list;
-  }
-
-  forget(): void {
-    this.list.length = 1;
-    this.queue = null;
+  /** Gives a class of sorters the properties that the renderer asks for. */
+  static define(prototype: Object3D, hookOf: (sorter: Object3D) => RenderHook): void {
+    const step = (from: number, to: number): PropertyDescriptor & ThisType<Object3D> => ({
+      get() {
+        const hook = hookOf(this);
+        hook.state = hook.state === from ? to : IDLE;
+        return false;
+      },
+    });
+    Object.defineProperties(prototype, {
+      isGroup: step(TESTED, NO_GROUP),
+      isLOD: step(NO_GROUP, LISTING),
+      layers: {
+        get(this: Object3D) {
+          return hookOf(this).layers;
+        },
+        set(this: Object3D, layers: Layers) {
+          const hook = hookOf(this);
+          if (layers !== hook.layers) hook.ownLayers = layers;
+        },
+      },
+      children: {
+        get(this: Object3D) {
+          const hook = hookOf(this);
+          const isListing = hook.state === LISTING;
+          hook.state = IDLE;
+          // A shadow pass does not update LODs, and so goes on to the real children.
+          hook.trigger[0].children = hook.children;
+          return isListing ? hook.trigger : hook.children;
+        },
+        set(this: Object3D, children: Object3D[]) {
+          hookOf(this).children = children;
+        },
+      },
+    });
   }
 }

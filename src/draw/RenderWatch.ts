@@ -1,7 +1,6 @@
-import { type Camera, Object3D, type Scene, UnsignedShortType, Vector4, type WebGLRenderer } from 'three';
+import { Object3D, type Scene, UnsignedShortType, Vector4, type WebGLRenderer } from 'three';
 import { lastRenderer } from '../data/Picture.js';
-import type { Surface } from '../sort/View.js';
-import { depthBuffer } from './passes.js';
+import { GUESSED_SURFACE, type Surface } from '../list/View.js';
 
 type Callback = (this: Scene, renderer: WebGLRenderer, ...rest: unknown[]) => void;
 
@@ -49,52 +48,26 @@ class Listener {
 const viewport = new Vector4();
 /** The last to draw each scene. It outlives a sorter that starts afresh, and keeps no renderer alive. */
 const renderers = new WeakMap<Object3D, WeakRef<WebGLRenderer>>();
-const canvasBits = new WeakMap<object, number>();
+type Canvas = Pick<Surface, 'depthBits' | 'multisampled'>;
+const canvases = new WeakMap<object, Canvas>();
 
-/** What the renderer does not tell an LOD: which renderer it is, what it draws to, and when a nested render has ended. */
+/** What the renderer does not tell an LOD: which renderer it is, what it draws to, and when it has finished. */
 export class RenderWatch {
-  /** The cameras of the renders under way, outermost first. */
-  private readonly cameras: (Camera | null)[] = [];
-  private depth = 0;
-  private readonly surfaces = new WeakMap<Camera, Surface>();
   private readonly before: Listener;
   private readonly after: Listener;
-  private readonly settle: () => void;
-  private settling = false;
 
-  /**
-   * `started` is told whether the user has a callback of their own, which may move things. `resumed` is called when a
-   * nested render, such as a mirror's, hands back to the one around it. `ended` is called once no render can be under
-   * way, even if one threw.
-   */
+  /** `started` is told whether the user has a callback of their own, which may move things. */
   constructor(
     started: (renderer: WebGLRenderer, hasCallback: boolean) => void,
-    resumed: (camera: Camera) => void,
-    ended: () => void,
+    private readonly ended: () => void,
   ) {
     this.before = new Listener('onBeforeRender', (renderer, scene, previous) => {
       this.before.leave();
       if (renderers.get(scene)?.deref() !== renderer) renderers.set(scene, new WeakRef(renderer));
       lastRenderer.isWebGPU = 'backend' in renderer;
-      depthBuffer.reversed = (renderer.capabilities ?? renderer).reversedDepthBuffer;
       started(renderer, !silent.has(previous));
     });
-    this.after = new Listener('onAfterRender', () => {
-      if (this.depth > 0) this.cameras[--this.depth] = null;
-      if (this.depth > 0) resumed(this.cameras[this.depth - 1] as Camera);
-      else this.after.leave();
-    });
-    this.settle = () => {
-      this.settling = false;
-      this.after.leave();
-      this.cameras.fill(null);
-      this.depth = 0;
-      ended();
-    };
-  }
-
-  get isRendering(): boolean {
-    return this.depth > 0;
+    this.after = new Listener('onAfterRender', () => this.end());
   }
 
   /** A render may be about to start: they all update the scene's matrices first. */
@@ -102,57 +75,68 @@ export class RenderWatch {
     if ((root as Scene).isScene) this.before.join(root as Scene);
   }
 
-  /** A render has reached the sorter. Returns what it draws to. */
-  enter(root: Object3D, camera: Camera): Surface {
-    this.before.leave();
-    if (!this.settling) queueMicrotask(this.settle);
-    this.settling = true;
-    if ((root as Scene).isScene) {
-      // A camera that is still listed belongs to a render that threw.
-      const stale = this.cameras.indexOf(camera);
-      if (stale >= 0) this.depth = stale;
-      this.cameras.fill(null, this.depth);
-      this.cameras[this.depth++] = camera;
-      this.after.join(root as Scene);
-    }
-    const surface = this.surfaceOf(camera);
-    const renderer = renderers.get(root)?.deref();
-    if (!renderer) return surface;
-
-    surface.perObject = !!(renderer as { getRenderObjectFunction?(): unknown }).getRenderObjectFunction?.();
-    surface.roundsMeshes = (renderer as { highPrecision?: boolean }).highPrecision === false;
-    const target = renderer.getRenderTarget();
-    if (target) viewport.copy(target.viewport);
-    else renderer.getViewport(viewport).multiplyScalar(renderer.getPixelRatio()).round();
-    renderer.getCurrentViewport?.(viewport);
-    surface.width = viewport.z || 1;
-    surface.height = viewport.w || 1;
-    if (target) surface.depthBits = !target.depthBuffer ? 0 : target.depthTexture?.type === UnsignedShortType ? 16 : 24;
-    else surface.depthBits = canvasBits.get(renderer) ?? readCanvasBits(renderer);
-    return surface;
+  /** Has `ended` called when the render under way ends, or in a microtask if it throws. */
+  awaitEnd(root: Object3D): void {
+    if ((root as Scene).isScene) this.after.join(root as Scene);
+    queueMicrotask(() => this.end());
   }
 
-  /** What a camera last drew to. Until it has, a fine guess. */
-  surfaceOf(camera: Camera): Surface {
-    let surface = this.surfaces.get(camera);
-    if (!surface) {
-      surface = { width: 4096, height: 4096, depthBits: 24 };
-      this.surfaces.set(camera, surface);
-    }
-    return surface;
+  /** A render has reached the sorter. Returns what it draws to, which is `last` itself if that is no different. */
+  enter(root: Object3D, last: Surface): Surface {
+    this.before.leave();
+    const renderer = renderers.get(root)?.deref();
+    const now = renderer ? readSurface(renderer) : { ...GUESSED_SURFACE };
+    now.overridden = !!(root as Scene).overrideMaterial;
+    for (const name in now) if (now[name as keyof Surface] !== last[name as keyof Surface]) return now;
+    return last;
   }
 
   dispose(): void {
     this.before.leave();
     this.after.leave();
-    this.cameras.length = this.depth = 0;
+  }
+
+  private end(): void {
+    this.after.leave();
+    this.ended();
   }
 }
 
-function readCanvasBits(renderer: WebGLRenderer): number {
+/** What only WebGPURenderer has. */
+interface NodeRenderer {
+  samples?: number;
+  highPrecision?: boolean;
+  reversedDepthBuffer?: boolean;
+  getRenderObjectFunction?(): unknown;
+}
+
+function readSurface(renderer: WebGLRenderer & NodeRenderer): Surface {
+  const target = renderer.getRenderTarget();
+  if (target) viewport.copy(target.viewport);
+  else renderer.getViewport(viewport).multiplyScalar(renderer.getPixelRatio()).round();
+  renderer.getCurrentViewport?.(viewport);
+  const canvas = target ? null : (canvases.get(renderer) ?? readCanvas(renderer));
+  return {
+    width: viewport.z || 1,
+    height: viewport.w || 1,
+    depthBits:
+      canvas?.depthBits ?? (!target?.depthBuffer ? 0 : target.depthTexture?.type === UnsignedShortType ? 16 : 24),
+    reversedDepth: !!(renderer.capabilities ?? renderer).reversedDepthBuffer,
+    multisampled: canvas?.multisampled ?? (target?.samples ?? 0) > 0,
+    textureUnits: renderer.capabilities?.maxTextures ?? GUESSED_SURFACE.textureUnits,
+    overridden: false,
+    perObject: !!renderer.getRenderObjectFunction?.(),
+    roundsMeshes: renderer.highPrecision === false,
+  };
+}
+
+function readCanvas(renderer: WebGLRenderer & NodeRenderer & { depth?: boolean }): Canvas {
   const gl = 'backend' in renderer ? null : renderer.getContext();
-  const bits = Math.min(24, gl ? gl.getParameter(gl.DEPTH_BITS) : (renderer as { depth?: boolean }).depth ? 24 : 0);
+  const canvas = {
+    depthBits: Math.min(24, gl ? gl.getParameter(gl.DEPTH_BITS) : renderer.depth ? 24 : 0),
+    multisampled: (gl ? gl.getParameter(gl.SAMPLES) : renderer.samples) > 0,
+  };
   // A lost context answers null.
-  if (!gl?.isContextLost()) canvasBits.set(renderer, bits);
-  return bits;
+  if (!gl?.isContextLost()) canvases.set(renderer, canvas);
+  return canvas;
 }

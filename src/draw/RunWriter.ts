@@ -1,253 +1,242 @@
-import { type Camera, Matrix4, SRGBColorSpace } from 'three';
-import * as P from '../../shaders/params.js';
+import { SRGBColorSpace } from 'three';
+import { CHUNK, entryLayout, FEATURES, ID_SHIFT, NO_MAP } from '../../shaders/layout.js';
+import { grown, NONE } from '../data/growth.js';
 import type { Picture } from '../data/Picture.js';
-import { cutoffOf } from '../data/Sprite.js';
-import { MAX_MAPS } from '../data/SpriteStore.js';
 import { TexelArray } from '../data/TexelArray.js';
+import { mapsInDraw } from '../depth/draws.js';
+import { Row } from '../list/DrawList.js';
+import type { Sequence } from '../list/Sequence.js';
+import type { Rectangle } from '../list/View.js';
 import type { Silhouette } from '../objects/optionTypes.js';
-import type { Batch } from '../sort/Batch.js';
-import type { BatchGroup } from '../sort/BatchGroup.js';
-import * as L from '../sort/layout.js';
-import type { Sorting } from '../sort/Sorting.js';
 import type { DrawQueue } from './DrawQueue.js';
-import { BLEND, MASKED_IN_ORDER } from './passes.js';
+import { BLEND, type Pass } from './passes.js';
 import { Run, type Shading } from './Run.js';
 
-/** Numbers the runs of all sorters, so that a texture knows whether the current one has it bound. */
-let runNumber = 0;
+/** Past any screen, and yet a float32. */
+const UNCUT = 1e30;
 const one = new Int32Array(1);
 
 /** Packs quads into as few instanced draws as their textures and lighting allow. */
 export class RunWriter {
-  /** The camera's place in the world, which is every run's. */
-  readonly frame = new Matrix4();
-  /** For the quads to come. */
-  pass = BLEND;
-  tint: Silhouette | null = null;
-  /** The depth of each row of each group of batches. */
-  readonly rowDepths = new TexelArray(Float32Array);
+  /** What the shaders read of each quad. `length` numbers of it are in use. */
+  readonly entries = new TexelArray(Uint32Array);
+  length = 0;
+  /** The run that quads are being added to, and how many runs there are. */
+  run: Run | null = null;
   count = 0;
+  /** Numbers in an entry of the quads to come. */
+  stride = 4;
   private readonly runs: Run[] = [];
-  private run: Run | null = null;
-  private batch: Batch | null = null;
+  private pass = BLEND;
+  /** The features that all the quads to come have. */
+  private features = 0;
+  private layout = entryLayout(0);
   private light = 0;
-  private readonly entries = new TexelArray(Float32Array);
-  private entryCount = 0;
-  private changed = false;
-  /** Bound where a run has no use for a table. */
-  private readonly noPositions = new TexelArray(Float32Array);
-  private readonly noRecords = new TexelArray(Uint32Array);
+  /** By picture id: the last run that bound it, and its map there. */
+  private boundIn = new Int32Array(0);
+  private mapOf = new Uint8Array(0);
+  private runNumber = 0;
 
   constructor(
-    private readonly sorting: Sorting,
+    private readonly sequence: Sequence,
     private readonly shading: Shading,
     private readonly queue: DrawQueue,
   ) {}
 
-  begin(camera: Camera): void {
-    this.frame.copy(camera.matrixWorldInverse).invert();
-    this.count = this.entryCount = 0;
-    this.changed = false;
+  begin(): void {
+    this.count = this.length = 0;
+    this.run = null;
   }
 
-  /** Ends the current run, if any. */
-  close(): void {
-    const { run } = this;
-    if (!run) return;
-    const { params, geometry } = run;
-    if (params[P.RANGE * 4 + 2] === P.FROM_ENTRIES) params[P.RANGE * 4 + 1] = this.entryCount - params[P.RANGE * 4];
-    const quads = params[P.RANGE * 4 + 1];
-    geometry.instanceCount = Math.ceil(quads / P.CHUNK);
-    geometry.drawRange.count = Math.min(quads, P.CHUNK) * 6;
-    run.material = this.shading.materialFor(run);
-    this.run = this.batch = null;
-  }
-
-  finish(): void {
+  /** Sets how the quads to come are drawn. `features` are by default those that the view and its walls call for. */
+  use(pass: Pass, features = this.viewFeatures()): void {
     this.close();
-    const { runs, entries, count } = this;
-    if (this.changed) entries.touch(0, this.entryCount * 4);
-    if (entries.data.length > 65536 + this.entryCount * 32) entries.resize(this.entryCount * 4);
-    // A few spare runs stay for a scene that wavers, but hold on to nothing.
-    while (runs.length > count * 2 + 4) runs.pop()?.dispose();
-    for (let i = count; i < runs.length && runs[i].tables.length > 0; i++) {
-      runs[i].maps.fill(null);
-      runs[i].firstMap[0] = null;
-      runs[i].tables.length = runs[i].textures.length = 0;
-    }
+    this.pass = pass;
+    if (features !== this.features) this.layout = entryLayout(features);
+    this.features = features;
+    this.stride = this.layout.ENTRY_TEXELS * 4;
   }
 
-  /** Adds the quads of some slots of the table, at their depths there. */
-  addSlots(slots: Int32Array, from: number, to: number): void {
-    const { table, view } = this.sorting.context;
-    const { place, depth, flags, pictures } = table;
-    const { x: eyeX, y: eyeY, z: eyeZ } = view.eye;
-    this.entries.reserve((this.entryCount + to - from) * 4);
-    const { data } = this.entries;
-    let { changed } = this;
-    // The slots lie all over memory. A loop that does nothing but fetch them lets the processor run ahead.
-    for (let i = from, at = this.entryCount * 4; i < to; i++, at += 4) {
-      const slot = slots[i];
-      // Subtracting the camera in float64 first keeps far-off places exact.
-      const x = Math.fround(place[slot * L.PLACE + L.X] - eyeX);
-      const y = Math.fround(place[slot * L.PLACE + L.Y] - eyeY);
-      const z = Math.fround(depth[slot] - eyeZ);
-      changed ||= data[at] !== x || data[at + 1] !== y || data[at + 2] !== z;
-      data[at] = x;
-      data[at + 1] = y;
-      data[at + 2] = z;
-    }
-    for (let i = from; i < to; i++) {
-      const slot = slots[i];
-      const picture = pictures[slot];
-      const light = flags[slot] & (L.LIT | L.SHADOWED);
-      if (this.run === null || light !== this.light) this.open(light);
-      if (picture !== null && picture.run !== runNumber) {
-        if (this.run?.mapCount === MAX_MAPS) this.open(light);
-        this.bind(picture);
+  /** Adds the sprites at some places, at their levels. */
+  add(places: Int32Array, from: number, to: number): void {
+    const { sequence, stride } = this;
+    const { row: rowAt, x, y, level } = sequence;
+    const { flags, picture } = sequence.list.rows;
+    const pictureCount = sequence.list.pictures.byId.length;
+    this.boundIn = grown(this.boundIn, pictureCount);
+    this.mapOf = grown(this.mapOf, pictureCount);
+    this.entries.reserve(this.length + (to - from) * stride);
+    const { data, floats } = this.entries;
+    const { boundIn, mapOf } = this;
+
+    for (let i = from; i < to; ) {
+      const light = flags[rowAt[places[i]]] & (Row.LIT | Row.SHADOWED);
+      const run = this.run && light === this.light ? this.run : this.open(light);
+      const { runNumber } = this;
+      let at = this.length;
+      let allFlags = 0;
+      let isFull = false;
+      for (; i < to; i++, at += stride) {
+        const place = places[i];
+        const row = rowAt[place];
+        const id = picture[row];
+        if ((flags[row] & (Row.LIT | Row.SHADOWED)) !== light) break;
+        if (id === NONE) run.features |= FEATURES.SOLID;
+        else if (boundIn[id] !== runNumber) {
+          isFull = !this.hasRoomFor(1);
+          if (isFull) break;
+          boundIn[id] = runNumber;
+          mapOf[id] = this.bind(sequence.list.pictures.byId[id]);
+        }
+        allFlags |= flags[row];
+        floats[at] = x[place];
+        floats[at + 1] = y[place];
+        floats[at + 2] = level[place];
+        data[at + 3] = (row << ID_SHIFT) | ((id === NONE ? NO_MAP : mapOf[id]) << 1);
+        if (stride > 4) this.writeRest(place, at);
       }
-      const at = this.entryCount++ * 4 + 3;
-      const what = slot * 8 + (picture === null ? 0 : picture.map);
-      changed ||= data[at] !== what;
-      data[at] = what;
+      if (at > this.length) {
+        run.features |=
+          FEATURES.ROWS | (allFlags & Row.TINTED ? FEATURES.TINTED : 0) | (allFlags & Row.TESTED ? FEATURES.TESTED : 0);
+        run.tables[1] = sequence.list.rows.shapes;
+      }
+      this.length = at;
+      if (isFull) this.close();
     }
-    this.changed = changed;
   }
 
-  addSlot(slot: number): void {
-    one[0] = slot;
-    this.addSlots(one, 0, 1);
+  /** Adds one sprite again: at another level, cut to a rectangle, and perhaps in one colour. */
+  addAgain(place: number, level: number, { left, right, bottom, top }: Rectangle, paint: Silhouette | null): void {
+    one[0] = place;
+    this.add(one, 0, 1);
+    const { floats } = this.entries;
+    const at = this.length - this.stride;
+    const cut = at + this.layout.CUT_TEXEL * 4;
+    floats[at + 2] = level;
+    floats[cut] = Math.max(floats[cut], left);
+    floats[cut + 1] = Math.min(floats[cut + 1], right);
+    floats[cut + 2] = bottom;
+    floats[cut + 3] = top;
+    if (paint) floats.set([...paint.color, paint.opacity], at + this.layout.PAINTED_TEXEL * 4);
   }
 
-  /** Adds a stretch of a batch's sorted sprites, straight from its records. `span` is the slot with their depth. */
-  addSprites(batch: Batch, from: number, to: number, span: number): void {
-    const { table, view } = this.sorting.context;
-    if (this.batch !== batch) {
-      const light = batch.light();
-      const fits = this.run && !this.batch && light === this.light && this.run.mapCount + mapsOf(batch) <= MAX_MAPS;
-      if (!fits) this.open(light);
-      this.useBatch(batch, table.flags[span] & L.SLOPED);
-    }
-    this.entries.reserve((this.entryCount + to - from) * 4);
-    const { data } = this.entries;
-    const { sorted } = batch;
-    const positions = batch.store.positions.data;
-    const z = Math.fround(table.depth[span] - view.eye.z);
-    let { changed } = this;
-    let at = this.entryCount * 4;
-    for (let i = from; i < to; i++, at += 4) {
-      const id = sorted[i];
-      const x = positions[id * 2];
-      const y = positions[id * 2 + 1];
-      changed ||= data[at] !== x || data[at + 1] !== y || data[at + 2] !== z || data[at + 3] !== -1 - id;
-      data[at] = x;
-      data[at + 1] = y;
-      data[at + 2] = z;
-      data[at + 3] = -1 - id;
-    }
-    this.changed = changed;
-    this.entryCount += to - from;
+  /** Leaves the entry at `at` whole, if the quads to come may be cut. */
+  writeCut(at: number, cut: number): void {
+    if (!(this.features & FEATURES.CUT)) return;
+    const { floats } = this.entries;
+    const { cuts } = this.sequence;
+    at += this.layout.CUT_TEXEL * 4;
+    floats[at] = cut === NONE ? -UNCUT : Math.max(cuts[cut], -UNCUT);
+    floats[at + 1] = cut === NONE ? UNCUT : Math.min(cuts[cut + 1], UNCUT);
+    floats[at + 2] = -UNCUT;
+    floats[at + 3] = UNCUT;
   }
 
-  /** Draws a whole masked batch. The vertex shader finds each sprite's row, and that row's depth. */
-  addMaskedBatch(batch: Batch, group: BatchGroup, level: number): void {
-    this.pass = MASKED_IN_ORDER;
-    const { params, tables } = this.open(batch.light());
-    this.useBatch(batch, 0);
-    params[P.RANGE * 4] = 0;
-    params[P.RANGE * 4 + 1] = batch.candidates;
-    params[P.RANGE * 4 + 2] = batch.listed ? P.FROM_LISTED_IDS : P.FROM_BATCH;
-    for (let i = 0; i < 3; i++) params[P.ROWS * 4 + i] = batch.row[i];
-    params[P.ROWS * 4 + 3] = group.rowCount - 1;
-    params[P.LEVEL * 4] = group.tableOffset;
-    params[P.LEVEL * 4 + 1] = level * group.step;
-    tables[0] = batch.list;
-    tables[1] = this.rowDepths;
-    tables[2] = batch.store.positions;
+  /** Whether the open run, if any, is lit in this way. `light` has the bits `Row.LIT` and `Row.SHADOWED`. */
+  isOpenFor(light: number): boolean {
+    return this.run !== null && light === this.light;
+  }
+
+  hasRoomFor(maps: number): boolean {
+    return (this.run as Run).mapCount + maps <= mapsInDraw(this.sequence.view.surface, this.light !== 0);
+  }
+
+  open(light: number): Run {
     this.close();
-  }
-
-  dispose(): void {
-    for (const run of this.runs.splice(0)) run.dispose();
-    this.shading.dispose();
-    this.entries.dispose();
-    this.rowDepths.dispose();
-    this.noPositions.dispose();
-    this.noRecords.dispose();
-  }
-
-  private open(light: number): Run {
-    this.close();
-    const { sorting, pass, tint } = this;
-    const { view, table } = sorting.context;
+    const { pass } = this;
+    const { view } = this.sequence;
     this.runs[this.count] ??= new Run(this.shading);
-    const run = this.runs[this.count++];
-    const { params, tables } = run;
-    runNumber++;
+    const run = this.runs[this.count++].reset();
+    const { uniforms } = run;
+    const isLit = light !== 0 && pass.state.colorWrite && !(this.features & FEATURES.PAINTED);
+    this.runNumber++;
     this.run = run;
     this.light = light;
     run.pass = pass;
-    run.lit = light !== 0 && pass.state.colorWrite === true && !tint;
-    run.receiveShadow = (light & L.SHADOWED) !== 0;
-    run.maps.fill(null);
-    run.mapCount = 0;
-    run.matrixWorld = this.frame;
-    tables[0] = this.entries;
-    tables[1] = table.shapes;
-    tables[2] = this.noPositions;
-    tables[3] = this.noRecords;
-    params[P.RANGE * 4] = this.entryCount;
-    params[P.RANGE * 4 + 2] = P.FROM_ENTRIES;
-    params[P.VIEW * 4] = view.eye.z;
-    const isSloped = view.tilted && !sorting.painted && pass.id <= BLEND.id;
-    params[P.VIEW * 4 + 1] = view.perspective ? P.DEPTH_TRUE : isSloped ? P.DEPTH_SLOPED : P.DEPTH_FLAT;
-    params[P.VIEW * 4 + 2] = view.pixelSize;
-    // Painted, the user's meshes write the depth that everything shares, so ours stay a step clear of it.
-    params[P.VIEW * 4 + 3] = sorting.painted && pass === BLEND ? view.step : 0;
-    params[P.LEVEL * 4 + 2] = pass.cutoff;
-    tint?.color.toArray(params, P.TINT * 4);
-    params[P.TINT * 4 + 3] = tint ? tint.opacity : -1;
+    run.features = this.features | (isLit ? FEATURES.LIT : 0) | (pass.cutoff > 0 ? FEATURES.DISCARDS : 0);
+    run.receiveShadow = (light & Row.SHADOWED) !== 0;
+    run.matrixWorld = view.toWorld;
+    run.tables[0] = this.entries;
+    uniforms.first = this.length / 4;
+    uniforms.cutoff = pass.cutoff;
+    uniforms.pixel = view.perspective ? 0 : view.pixelSize;
+    uniforms.toView.setFromMatrix4(view.toWorld).transpose();
+    uniforms.slopes.set(view.slopeX, view.slopeY, view.groundX, view.groundY);
+    uniforms.limits.set(view.near, view.step + view.slackOf(view.groundX, view.groundY));
     this.queue.addRun(run);
     return run;
   }
 
-  private bind(picture: Picture | null): void {
+  /** Gives the open run one more map, and returns its number. `null` is a solid colour. */
+  bind(picture: Picture | null): number {
     const run = this.run as Run;
     const map = run.mapCount++;
-    const { params } = run;
-    params[map * 4] = picture ? picture.width : -1;
-    params[map * 4 + 1] = picture ? picture.height : 1;
-    params[map * 4 + 2] = picture?.mipmapped ? 1 : 0;
-    params[map * 4 + 3] = picture?.isVideo && picture.texture.colorSpace === SRGBColorSpace ? 1 : 0;
-    if (!picture?.width) return;
+    const isEncoded = picture?.isVideo && picture.texture.colorSpace === SRGBColorSpace;
+    run.info[map].set(picture?.width ?? -1, picture?.height ?? 1, picture?.mipmapped ? 1 : 0, isEncoded ? 1 : 0);
+    if (!picture) run.features |= FEATURES.SOLID;
+    if (!picture?.width) return map;
     run.maps[map] = picture.texture;
-    picture.run = runNumber;
-    picture.map = map;
+    if (picture.transformed) run.matrices[map] = picture.texture.matrix;
+    run.features |=
+      (picture.isNearest && !this.sequence.view.surface.multisampled ? 0 : FEATURES.CLAMPED) |
+      (picture.needsGradients ? FEATURES.GRADIENTS : 0) |
+      (picture.transformed ? FEATURES.TRANSFORMED | FEATURES.GRADIENTS | FEATURES.CLAMPED : 0) |
+      (isEncoded ? FEATURES.DECODED : 0);
+    return map;
   }
 
-  private useBatch(batch: Batch, sloped: number): void {
-    const { params, tables, mapCount } = this.run as Run;
-    const { axes, store } = batch;
-    const { pixelsPerUnit = 1, alphaMode, alphaTest = 0.5 } = batch.object._values;
-    const { eye } = this.sorting.context.view;
-    this.batch = batch;
-    params[P.RANGE * 4 + 3] = mapCount;
-    for (let map = 0, count = mapsOf(batch); map < count; map++) this.bind(store.pictures[map]);
-    for (let i = 0; i < 3; i++) {
-      params[P.BATCH_X * 4 + i] = axes[i];
-      params[P.BATCH_Y * 4 + i] = axes[3 + i];
-      params[P.BATCH_ORIGIN * 4 + i] = axes[6 + i] - (i === 0 ? eye.x : i === 1 ? eye.y : eye.z);
+  /** Ends the open run, if any. */
+  close(): void {
+    const { run } = this;
+    if (!run) return;
+    const { uniforms, geometry } = run;
+    if (!(run.features & FEATURES.WHOLE_BATCH)) uniforms.count = (this.length - uniforms.first * 4) / this.stride;
+    const quads = uniforms.count * (run.features & FEATURES.TILTED ? 2 : 1);
+    geometry.instanceCount = Math.ceil(quads / CHUNK);
+    geometry.drawRange.count = Math.min(quads, CHUNK) * 6;
+    // Powers of two keep the number of shaders down.
+    const most = mapsInDraw(this.sequence.view.surface, this.light !== 0);
+    run.mapRoom = Math.min(most, 2 ** Math.ceil(Math.log2(run.mapCount || 1)));
+    this.run = null;
+  }
+
+  finish(): void {
+    this.close();
+    const { runs, entries, count, length } = this;
+    if (entries.data.length > 65536 + length * 8) entries.resize(length);
+    if (length > 0) entries.touch(0, length);
+    // A few spare runs keep their shaders for a scene that wavers, but hold on to nothing else.
+    for (let i = count; i < runs.length && runs[i].features !== 0; i++) runs[i].reset().geometry.dispose();
+    while (runs.length > count * 2 + 4) runs.pop()?.dispose();
+  }
+
+  /** Chooses each run's material, which may depend on its textures' settings. */
+  refresh(): void {
+    for (let i = 0; i < this.count; i++) this.runs[i].material = this.shading.materialFor(this.runs[i]);
+  }
+
+  dispose(): void {
+    for (const run of this.runs) run.dispose();
+    this.entries.dispose();
+  }
+
+  private viewFeatures(): number {
+    const { view, rowFlags, cuts } = this.sequence;
+    const needsPlace = view.tilted || view.perspective || rowFlags & Row.LIT;
+    return (
+      (needsPlace ? FEATURES.PLACED : 0) |
+      (view.tilted ? FEATURES.TILTED : 0) |
+      (view.perspective ? FEATURES.PERSPECTIVE : 0) |
+      (cuts.length > 0 ? FEATURES.CUT : 0)
+    );
+  }
+
+  private writeRest(place: number, at: number): void {
+    const { sequence } = this;
+    if (this.features & FEATURES.PLACED) {
+      this.entries.floats[at + 4] = sequence.z[place];
+      this.entries.floats[at + 5] = sequence.ground[place];
     }
-    params[P.BATCH_X * 4 + 3] = store.stride / 4;
-    params[P.BATCH_Y * 4 + 3] = 1 / pixelsPerUnit;
-    params[P.BATCH_ORIGIN * 4 + 3] = cutoffOf(alphaMode, alphaTest);
-    params[P.LEVEL * 4 + 3] = sloped ? 1 : 0;
-    tables[3] = store.records;
+    if (this.features & FEATURES.CUT) this.writeCut(at, sequence.cutAt(place));
   }
-}
-
-function mapsOf({ store }: Batch): number {
-  let count = MAX_MAPS;
-  while (count > 1 && store.users[count - 1] === 0) count--;
-  return count;
 }

@@ -1,38 +1,81 @@
-import type { Material, MeshBasicMaterial, WebGLProgramParametersWithUniforms } from 'three';
+import type { IUniform, Material, MeshBasicMaterial, WebGLProgramParametersWithUniforms } from 'three';
+import {
+  CHUNK,
+  createUniforms,
+  entryLayout,
+  FEATURES,
+  ID_SHIFT,
+  NO_MAP,
+  ROW_SHIFT,
+  SHAPE,
+  TABLES,
+  TEST_MARGIN,
+  TEXEL_BIAS,
+  TEXELS_IN_ROW,
+  type Uniforms,
+} from '../../shaders/layout.js';
+import common from '../../shaders/sprite.common.glsl?raw';
 import fragment from '../../shaders/sprite.frag.glsl?raw';
 import vertex from '../../shaders/sprite.vert.glsl?raw';
 import { createPlainMaterial } from '../objects/plainForm.js';
 import type { Run, Shading } from './Run.js';
 
-const TABLES = ['ssEntries', 'ssShapes', 'ssPositions', 'ssRecords'];
+const typeOf = (value: Uniforms[keyof Uniforms]): string =>
+  typeof value === 'number' ? 'float' : 'elements' in value ? 'mat3' : `vec${value.toArray().length}`;
+
+/** The defines and uniforms of one variant, from the names in `layout.ts`. */
+function headerOf({ features, mapRoom }: Run): string {
+  const defines = {
+    ...{ CHUNK, ID_SHIFT, NO_MAP, ROW_SHIFT, TEST_MARGIN, TEXEL_BIAS, TEXELS_IN_ROW, ...entryLayout(features) },
+    MAPS: mapRoom,
+    SAMPLE_MAPS: Array.from({ length: mapRoom }, (_, map) => `SAMPLE(${map})`).join(' '),
+  };
+  return [
+    ...Object.entries(defines).map(([name, value]) => `#define ${name} ${value}`),
+    ...Object.entries(SHAPE).map(([name, value]) => `#define SHAPE_${name} ${value}`),
+    ...Object.entries(FEATURES).flatMap(([name, bit]) => (features & bit ? `#define HAS_${name}` : [])),
+    ...Object.entries(createUniforms()).map(([name, value]) => `uniform ${typeOf(value)} ss_${name};`),
+    ...TABLES.map(
+      (name) => `uniform highp ${name === 'entries' || name === 'records' ? 'u' : ''}sampler2D ss_${name};`,
+    ),
+    common,
+  ].join('\n');
+}
+
+const live = (read: () => unknown): IUniform => ({
+  get value() {
+    return read();
+  },
+});
 
 /** three.js's own shader sees the true position, so lights, fog and shadows do. Only the depth is replaced. */
-function patch(shader: WebGLProgramParametersWithUniforms, run: Run, mapCount: number, defines: string): void {
+function patch(
+  shader: WebGLProgramParametersWithUniforms,
+  run: Run,
+  header: string,
+  mapRoom: number,
+  isTrue: boolean,
+): void {
   const { uniforms } = shader;
-  uniforms.ssParams = { value: run.params };
-  uniforms.ssMatrices = { value: run.matrices };
-  uniforms.ssMaps = {
-    get value() {
-      return mapCount > 1 ? run.maps : run.firstMap;
-    },
-  };
-  TABLES.forEach((name, i) => {
-    uniforms[name] = {
-      get value() {
-        return run.textures[i];
-      },
-    };
-  });
+  // Ids and places do not fit less, whatever the renderer was made with.
+  shader.precision = 'highp';
+  for (const name in run.uniforms) uniforms[`ss_${name}`] = live(() => run.uniforms[name as keyof Uniforms]);
+  for (const [i, name] of TABLES.entries()) uniforms[`ss_${name}`] = live(() => run.textures[i]);
+  uniforms.ss_info = { value: run.info };
+  uniforms.ss_matrices = { value: run.matrices };
+  // three.js takes a texture unit for each item of the array.
+  uniforms.ss_maps = live(() => run.maps.slice(0, mapRoom));
+  const point = isTrue ? 'ssPosition * 0.999' : 'ssPosition.xy, ssDepth';
   shader.vertexShader = shader.vertexShader
-    .replace('void main() {', `${vertex}\n$&\nif (!ssPlace()) { gl_Position = vec4(2.0, 2.0, 2.0, 1.0); return; }`)
+    .replace(
+      'void main() {',
+      `${header}\n${vertex}\n$&\nif (!ssPlace()) { gl_Position = vec4(2.0, 2.0, 2.0, 1.0); return; }`,
+    )
     .replace('#include <beginnormal_vertex>', '$&\nobjectNormal = ssNormal;')
     .replace('#include <begin_vertex>', '$&\ntransformed = ssPosition;')
-    .replace(
-      '#include <project_vertex>',
-      '$&\ngl_Position = projectionMatrix * vec4(ssParams[9].y == 2.0 ? ssPosition * 0.999 : vec3(ssPosition.xy, ssDepth), 1.0);',
-    );
+    .replace('#include <project_vertex>', `$&\ngl_Position = projectionMatrix * vec4(${point}, 1.0);`);
   shader.fragmentShader = shader.fragmentShader
-    .replace('void main() {', `${defines}\n${fragment}\n$&`)
+    .replace('void main() {', `${header}\n${fragment}\n$&`)
     .replace('#include <map_fragment>', 'diffuseColor = ssShade();');
 }
 
@@ -47,26 +90,28 @@ function patchFlat(shader: WebGLProgramParametersWithUniforms): void {
   );
 }
 
+function createMaterial(run: Run, key: string): Material {
+  const { features, mapRoom } = run;
+  const header = headerOf(run);
+  return Object.assign(createPlainMaterial((features & FEATURES.LIT) !== 0), run.pass.state, {
+    onBeforeCompile: (shader: WebGLProgramParametersWithUniforms) =>
+      patch(shader, run, header, mapRoom, (features & FEATURES.PERSPECTIVE) !== 0),
+    customProgramCacheKey: () => key,
+  });
+}
+
 /** Shading for WebGLRenderer. Each run has its own materials, since uniforms are sent only when the material changes. */
 export class GlslShading implements Shading {
   readonly webgpu = false;
-  private readonly materials = new Map<Run, Material[]>();
+  private readonly materials = new WeakMap<Run, Map<string, Material>>();
 
   materialFor(run: Run): Material {
-    let materials = this.materials.get(run);
-    if (!materials) {
-      materials = [];
-      this.materials.set(run, materials);
-    }
-    const transforms = +run.findTransforms();
-    const mapCount = run.mapCount > 1 || transforms ? 8 : 1;
-    const variant = run.pass.id * 8 + transforms * 4 + (run.lit ? 2 : 0) + (mapCount >> 3);
-    materials[variant] ??= createMaterial(run, mapCount, transforms);
-    return materials[variant];
-  }
-
-  bind(run: Run): void {
-    run.firstMap[0] = run.maps[0];
+    const materials = this.materials.get(run) ?? new Map<string, Material>();
+    const shader = `sprites ${run.features} ${run.mapRoom}`;
+    const key = `${shader} ${run.pass.id}`;
+    const material = materials.get(key) ?? createMaterial(run, shader);
+    this.materials.set(run, materials.set(key, material));
+    return material;
   }
 
   createFlatMaterial(): MeshBasicMaterial {
@@ -74,15 +119,6 @@ export class GlslShading implements Shading {
   }
 
   dispose(run?: Run): void {
-    for (const material of this.materials.get(run as Run) ?? []) material?.dispose();
-    this.materials.delete(run as Run);
+    for (const material of this.materials.get(run as Run)?.values() ?? []) material.dispose();
   }
-}
-
-function createMaterial(run: Run, mapCount: number, transforms: number): Material {
-  const defines = `#define SS_MAPS ${mapCount}\n#define SS_TRANSFORMS ${transforms}`;
-  return Object.assign(createPlainMaterial(run.lit), run.pass.state, {
-    onBeforeCompile: (shader: WebGLProgramParametersWithUniforms) => patch(shader, run, mapCount, defines),
-    customProgramCacheKey: () => defines,
-  });
 }

@@ -7,7 +7,6 @@ import {
   NotEqualDepth,
   REVISION,
 } from 'three';
-import { FAINTEST } from '../data/Sprite.js';
 
 /** How a draw meets the colour and depth buffers, and the least alpha that it draws. */
 export interface Pass {
@@ -27,16 +26,16 @@ const pass = (cutoff: number, state: MaterialParameters): Pass => ({
 export const MASKED = pass(0.5, { transparent: false, depthFunc: LessDepth });
 /** A masked batch, in id order: the last to take a step keeps it. */
 export const MASKED_IN_ORDER = pass(0.5, { transparent: false });
-export const BLEND = pass(FAINTEST, { depthWrite: false });
-/** Pushes back the depth that a model has written. */
+export const BLEND = pass(0, { depthWrite: false });
+/** Leaves the depth of hard-edged sprites that were blended, for whatever reads it later. */
+export const DEPTH = pass(0.5, { colorWrite: false });
+/** Pushes back the depth that earlier silhouettes have written. */
 export const RESET = pass(0, { colorWrite: false, depthFunc: GreaterDepth });
 /** A silhouette: mark what hides a part, tint the part where it meets the marks, and keep those behind it out. */
 export const HIDE = pass(0.7, { colorWrite: false });
 const TINT = pass(0.5, { depthWrite: false, depthFunc: EqualDepth });
 export const SEAL = pass(0.5, { colorWrite: false });
 
-/** Whether the last renderer seen has a reversed depth buffer. */
-export const depthBuffer = { reversed: false };
-/** With such a buffer, three.js 0.186 takes each of these two tests for the other. */
+/** With a reversed depth buffer, three.js 0.186 takes each of these two tests for the other. */
 const SWAPPED_TINT = pass(0.5, { depthWrite: false, depthFunc: NotEqualDepth });
-export const tintPass = (): Pass => (depthBuffer.reversed && REVISION === '186' ? SWAPPED_TINT : TINT);
+export const tintPass = (isReversed: boolean): Pass => (isReversed && REVISION === '186' ? SWAPPED_TINT : TINT);

@@ -20,9 +20,8 @@ import {
   Vector4,
   type WebGPURenderer,
 } from 'three/webgpu';
-import { PARAM_COUNT } from '../../shaders/params.js';
+import { createUniforms, FEATURES, MOST_MAPS, TABLES, type Uniforms } from '../../shaders/layout.js';
 import { createSpriteShader, type ShaderNode, type SpriteInputs } from '../../shaders/sprite.tsl.js';
-import { MAX_MAPS } from '../data/SpriteStore.js';
 import { plainSettings } from '../objects/plainForm.js';
 import { RowUploader } from './RowUploader.js';
 import type { Run, Shading } from './Run.js';
@@ -43,9 +42,9 @@ export class TslShading implements Shading {
   readonly webgpu = true;
   private readonly variants = new Map<string, Variant>();
   /** Each run's variant, and the state of the run that it was chosen for. */
-  private readonly chosen = new Map<Run, { variant: Variant; state: number[] }>();
+  private readonly chosen = new WeakMap<Run, { variant: Variant; state: number[] }>();
   /** For maps that a run does not use. Inputs that start with the same texture would be merged into one. */
-  private readonly blanks = Array.from({ length: MAX_MAPS }, () =>
+  private readonly blanks = Array.from({ length: MOST_MAPS }, () =>
     Object.assign(new DataTexture(new Uint8Array(4)), { needsUpdate: true }),
   );
 
@@ -54,13 +53,11 @@ export class TslShading implements Shading {
   materialFor(run: Run): Material {
     const last = this.chosen.get(run);
     const state = last?.state ?? [];
-    const transforms = run.findTransforms();
-    const features = +run.lit + 2 * +transforms;
-    let changed = state[0] !== run.pass.id || state[1] !== features || state[2] !== run.mapCount;
+    let changed = state[0] !== run.pass.id || state[1] !== run.features || state[2] !== run.mapRoom;
     state[0] = run.pass.id;
-    state[1] = features;
-    state[2] = run.mapCount;
-    for (let i = 0; i < MAX_MAPS; i++) {
+    state[1] = run.features;
+    state[2] = run.mapRoom;
+    for (let i = 0; i < run.mapRoom; i++) {
       const { id, version } = this.mapAt(run, i);
       changed ||= state[3 + i * 2] !== id || state[4 + i * 2] !== version;
       state[3 + i * 2] = id;
@@ -68,21 +65,25 @@ export class TslShading implements Shading {
     }
     if (last && !changed) return last.variant.material;
 
-    const maps = this.blanks.slice(0, run.mapCount > 1 ? MAX_MAPS : 1).map((_, i) => this.mapAt(run, i));
-    const key = [run.pass.id, features, maps.map((map) => [maps.indexOf(map), samplingOf(map)])].join();
-    const variant = this.variants.get(key) ?? createVariant(run, maps, transforms);
+    const maps = this.blanks.slice(0, run.mapRoom).map((_, i) => this.mapAt(run, i));
+    const key = [run.pass.id, run.features, maps.map((map) => [maps.indexOf(map), samplingOf(map)])].join();
+    const variant = this.variants.get(key) ?? createVariant(run, maps);
     this.variants.set(key, variant);
     this.chosen.set(run, { variant, state });
     return variant.material;
   }
 
   bind(run: Run, renderer: WebGPURenderer): void {
-    for (const table of run.textures)
-      if (table.updateRanges.length > 0) this.rows.upload(table as DataTexture, renderer);
-    const { params, tables, maps, matrices } = (this.chosen.get(run) as { variant: Variant }).variant;
-    for (let i = 0; i < PARAM_COUNT; i++) params[i].value.fromArray(run.params, i * 4);
-    for (let i = 0; i < tables.length; i++) tables[i].value = run.textures[i];
-    for (let i = 0; i < maps.length; i++) maps[i].value = this.mapAt(run, i);
+    const { uniforms, tables, maps, info, matrices } = (this.chosen.get(run) as { variant: Variant }).variant;
+    for (const [i, table] of run.textures.entries()) {
+      if (table?.updateRanges.length) this.rows.upload(table as DataTexture, renderer);
+      if (table) tables[TABLES[i]].value = table;
+    }
+    for (const name in uniforms) uniforms[name as keyof Uniforms].value = run.uniforms[name as keyof Uniforms];
+    for (let i = 0; i < maps.length; i++) {
+      maps[i].value = this.mapAt(run, i);
+      info[i].value = run.info[i];
+    }
     for (let i = 0; i < matrices.length; i++) matrices[i].value = run.matrices[i];
   }
 
@@ -100,12 +101,10 @@ export class TslShading implements Shading {
   }
 
   dispose(run?: Run): void {
-    this.chosen.delete(run as Run);
     if (run) return;
     for (const { material } of this.variants.values()) material.dispose();
     for (const blank of this.blanks) blank.dispose();
     this.rows.dispose();
-    this.variants.clear();
   }
 
   private mapAt(run: Run, index: number): Texture {
@@ -113,17 +112,22 @@ export class TslShading implements Shading {
   }
 }
 
-function createVariant(run: Run, maps: Texture[], transforms: boolean): Variant {
+function createVariant(run: Run, maps: Texture[]): Variant {
+  const { features } = run;
+  const isLit = (features & FEATURES.LIT) !== 0;
+  const uniforms = Object.entries(createUniforms()).map(([name, value]) => [name, uniform(value as number)]);
   const inputs: SpriteInputs = {
-    params: Array.from({ length: PARAM_COUNT }, () => uniform(new Vector4())),
-    tables: run.tables.map((table) => texture(table.texture)),
+    features,
+    uniforms: Object.fromEntries(uniforms),
+    tables: Object.fromEntries(run.tables.flatMap((table, i) => (table ? [[TABLES[i], texture(table.texture)]] : []))),
     maps: maps.map((map) => texture(map)),
-    matrices: transforms ? maps.map(() => uniform(new Matrix3())) : [],
+    info: maps.map(() => uniform(new Vector4())),
+    matrices: features & FEATURES.TRANSFORMED ? maps.map(() => uniform(new Matrix3())) : [],
   };
   const { position, sorted, color } = createSpriteShader(inputs);
-  const material = run.lit ? new MeshLambertNodeMaterial() : new MeshBasicNodeMaterial();
-  Object.assign(material, plainSettings(run.lit), run.pass.state, {
-    lights: run.lit,
+  const material = isLit ? new MeshLambertNodeMaterial() : new MeshBasicNodeMaterial();
+  Object.assign(material, plainSettings(isLit), run.pass.state, {
+    lights: isLit,
     positionNode: position,
     colorNode: color,
     // A run's space is the camera's. Lights and fog see the true position, and only the depth is replaced.

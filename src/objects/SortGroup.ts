@@ -1,7 +1,9 @@
 import type { Vector3 } from 'three';
 import { OptionsObject } from './OptionsObject.js';
 import { assignOptions, defineOptions } from './options.js';
-import { integer, layer, oneOf, type VectorInput, vector } from './optionTypes.js';
+import { oneOf, sortLayer, type VectorInput, vector, zIndex } from './optionTypes.js';
+import { RECLASSIFIED, State } from './State.js';
+import { defineWatched, watch } from './watchedObject.js';
 
 interface SortGroupSettings {
   /** `'y'`: one block, sorted inside. `'tree'`: one block, in tree order. `'merged'`: a folder. Default: `'y'`. */
@@ -22,28 +24,26 @@ export interface SortGroup extends SortGroupSettings {
   set sortOffset(value: VectorInput);
 }
 
+const OPTIONS = {
+  order: { ...oneOf('y', 'tree', 'merged'), change: RECLASSIFIED },
+  sortLayer,
+  zIndex,
+  sortOffset: vector,
+};
+
 /** Sorts its children among themselves, and moves through the outer order as one block. */
 export class SortGroup extends OptionsObject {
   readonly isSortGroup = true;
   override readonly type: string = 'SortGroup';
 
   static {
-    defineOptions(SortGroup.prototype, {
-      order: oneOf('y', 'tree', 'merged'),
-      sortLayer: layer,
-      zIndex: integer,
-      sortOffset: vector,
-    });
+    defineOptions(SortGroup.prototype, OPTIONS);
+    defineWatched(SortGroup.prototype, (object) => new State(object, OPTIONS));
   }
 
   constructor(options: SortGroupOptions = {}) {
     super();
+    watch(this);
     assignOptions(this, options);
-  }
-
-  /** @internal */
-  _changed(name: string): void {
-    if (name === 'order') this._node?.reshape();
-    else this._node?.restyle();
   }
 }

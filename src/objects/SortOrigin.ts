@@ -1,6 +1,9 @@
 import { OptionsObject } from './OptionsObject.js';
 import { defineOptions } from './options.js';
+import { State } from './State.js';
 import { defineWatched, watch } from './watchedObject.js';
+
+const OPTIONS = {};
 
 /** Marks an actor's feet or base point. It belongs outside the `VisualRoot`. */
 export class SortOrigin extends OptionsObject {
@@ -8,8 +11,8 @@ export class SortOrigin extends OptionsObject {
   override readonly type: string = 'SortOrigin';
 
   static {
-    defineOptions(SortOrigin.prototype, {});
-    defineWatched(SortOrigin.prototype);
+    defineOptions(SortOrigin.prototype, OPTIONS);
+    defineWatched(SortOrigin.prototype, (object) => new State(object, OPTIONS));
   }
 
   constructor() {

@@ -7,21 +7,19 @@ import {
   type Material,
   Mesh,
   type MeshJSON,
-  Object3D,
   type Raycaster,
   Sphere,
-  type Texture,
   type Vector2,
 } from 'three';
-import { HARD, Picture } from '../data/Picture.js';
-import { cutoffOf, Sprite } from '../data/Sprite.js';
+import { Sprite } from '../data/Sprite.js';
 import { showsAt } from '../data/surfaceAlpha.js';
-import { saveObject } from '../save/saveObject.js';
-import type { Node } from '../sort/Node.js';
-import { assignOptions, defineOptions } from './options.js';
+import { sorterStateOf } from './family.js';
+import { assignOptions, defineOptions, setOption, takeInClassFields } from './options.js';
 import * as types from './optionTypes.js';
-import { copyEdits, isEdited, type PlainMaterial, resetQuads, syncPlainMaterial, writeQuad } from './plainForm.js';
-import { defineWatched, watch } from './watchedObject.js';
+import { SpriteState } from './SpriteState.js';
+import { RESTYLED, stateOf } from './State.js';
+import { saveObject } from './saveObject.js';
+import { defineWatched, lendMatrices, watch } from './watchedObject.js';
 
 interface SpriteMeshSettings extends types.SpriteSettings {
   /** `[x, y, width, height]` in pixels from the image's top left. Default: `null`, the whole image. */
@@ -47,236 +45,126 @@ export interface SpriteMesh extends SpriteMeshSettings {
   set color(value: ColorRepresentation);
 }
 
+const OPTIONS = {
+  ...types.SPRITE_OPTIONS,
+  frame: types.frame,
+  anchor: types.anchor,
+  flipX: types.flag(false),
+  flipY: types.flag(false),
+  color: types.color,
+  opacity: types.fraction,
+};
+
 const NO_GEOMETRY = new BufferGeometry();
-const { onBeforeRender, onAfterRender } = Object3D.prototype;
+const NO_MATERIAL: Material[] = [];
+/** The share of a hit's distance that one place in the order is worth: above rounding, and below anything that matters. */
+const TIE_BREAK = 2 ** -44;
 const scratch = new Sprite();
 const sphere = new Sphere();
-/** All that a quad's vertices depend on. */
-const shape = new Float64Array(10);
 
 /** A textured quad in its own XY plane. Below a sorter it is instanced automatically. */
 export class SpriteMesh extends Mesh {
   readonly isSpriteMesh = true;
   override readonly type: string = 'SpriteMesh';
-  /** @internal Every key is present from the start, so that all meshes have one shape in the hot loops. */
-  _values = {
-    map: undefined,
-    frame: undefined,
-    anchor: undefined,
-    pixelsPerUnit: undefined,
-    flipX: undefined,
-    flipY: undefined,
-    color: undefined,
-    opacity: undefined,
-    alphaMode: undefined,
-    alphaTest: undefined,
-    lit: undefined,
-    sortLayer: undefined,
-    zIndex: undefined,
-  } as Partial<SpriteMeshSettings & { anchor: Vector2; color: Color }>;
-  /** @internal */
-  _exposed = false;
-  /** @internal */
-  _node: Node | null = null;
-  /** @internal */
-  _picture: Picture | null = null;
-  /** @internal What the user assigned in place of the built-in ones. */
-  _userMaterial: Material | Material[] | null = null;
-  /** @internal */
-  _userGeometry: BufferGeometry | null = null;
-  /** Made only when read: an instanced mesh needs neither. */
-  private _material: PlainMaterial | null = null;
-  private _geometry: BufferGeometry | null = null;
-  /** The state last written to those two, to tell the user's edits from ours. */
-  private _written: { map?: Texture | null; opacity?: number; quad?: Float64Array } | null = null;
 
   static {
     const { prototype } = SpriteMesh;
-    defineOptions(prototype, {
-      ...types.SPRITE_OPTIONS,
-      frame: types.frame,
-      anchor: types.anchor,
-      flipX: types.flag(false),
-      flipY: types.flag(false),
-      color: types.color,
-      opacity: types.fraction,
-    });
-    defineWatched(prototype);
+    defineOptions(prototype, OPTIONS);
+    defineWatched(prototype, (object) => new SpriteState(object, OPTIONS));
     Object.defineProperties(prototype, {
-      // Mesh's constructor uses these before the fields exist.
       geometry: {
+        configurable: true,
         get(this: SpriteMesh) {
-          return this._values ? (this._userGeometry ?? this._syncGeometry()) : NO_GEOMETRY;
+          // Mesh's constructor looks at it before the fields exist.
+          return this.isSpriteMesh ? stateOf<SpriteState>(this).geometry : NO_GEOMETRY;
         },
         set(this: SpriteMesh, geometry: BufferGeometry) {
-          if (!this._values) return;
-          this._userGeometry = geometry === this._geometry ? null : geometry;
-          this._changed();
+          if (geometry !== NO_GEOMETRY) stateOf<SpriteState>(this).geometry = geometry;
         },
       },
       material: {
+        configurable: true,
         get(this: SpriteMesh) {
-          return this._userMaterial ?? this._syncMaterial();
+          return stateOf<SpriteState>(this).material;
         },
-        set(this: SpriteMesh, material: Material) {
-          if (!this._values) return;
-          this._userMaterial = material === this._material ? null : material;
-          this._changed();
+        set(this: SpriteMesh, material: Material | Material[]) {
+          if (material !== NO_MATERIAL) stateOf<SpriteState>(this).material = material;
         },
       },
     });
   }
 
   constructor(options: SpriteMeshOptions = {}) {
-    super(NO_GEOMETRY, []);
+    super(NO_GEOMETRY, NO_MATERIAL);
     watch(this);
     assignOptions(this, options);
   }
 
-  /** @internal Copies in place, so that animation allocates nothing. */
-  set frame(frame: types.Frame | null) {
-    const values = this._values;
-    const own = values.frame as number[] | null | undefined;
-    if (types.isFrame(frame)) {
-      types.checkFrameFits(this, frame, this._picture);
-      if (own && own[0] === frame[0] && own[1] === frame[1] && own[2] === frame[2] && own[3] === frame[3]) return;
-      if (!own || this._exposed) values.frame = [...frame];
-      else for (let i = 0; i < 4; i++) own[i] = frame[i];
-    } else values.frame = types.parseOrRefuse(this, 'frame', types.frame, frame ?? null);
-    this._changed('frame');
+  // Games set these two on every sprite in every frame, so they skip the table of options.
+
+  /** @internal */
+  get frame(): types.Frame | null {
+    return stateOf<SpriteState>(this).frame;
   }
 
-  /** Rays pass through clear pixels. */
+  /** @internal */
+  set frame(frame: types.Frame | null) {
+    stateOf<SpriteState>(this).frame = frame;
+  }
+
+  /** @internal */
+  get opacity(): number {
+    return stateOf<SpriteState>(this).values.opacity ?? 1;
+  }
+
+  /** @internal */
+  set opacity(opacity: number) {
+    const state = stateOf<SpriteState>(this);
+    if (typeof opacity === 'number' && opacity >= 0 && opacity <= 1) {
+      state.values.opacity = opacity;
+      state.notice(RESTYLED);
+    } else setOption(stateOf(this), 'opacity', opacity);
+  }
+
+  /** Rays pass through clear pixels. Of sorted sprites at one distance, they meet the one in front first. */
   override raycast(raycaster: Raycaster, intersects: Intersection[]): void {
-    // Most rays miss, and should not make a geometry and a material to find that out.
-    if (!this._userGeometry) {
-      this._picture?.refresh();
-      this._describe(scratch);
-      const { ux, vy, anchorX, anchorY } = scratch;
-      sphere.center.set(ux * (0.5 - anchorX), vy * (0.5 - anchorY), 0);
-      sphere.radius = Math.abs(ux) + Math.abs(vy);
-      if (!raycaster.ray.intersectsSphere(sphere.applyMatrix4(this.matrixWorld))) return;
-    }
-    const { _material, _exposed } = this;
+    const state = stateOf<SpriteState>(this);
     const hits: Intersection[] = [];
-    super.raycast(raycaster, hits);
+    lendMatrices(this, () => {
+      // Most rays miss, and should not make a geometry and a material to find that out.
+      if (!state.userGeometry) {
+        state.picture?.refresh();
+        state.describe(scratch);
+        const { ux, vy, anchorX, anchorY } = scratch;
+        sphere.center.set(ux * (0.5 - anchorX), vy * (0.5 - anchorY), 0);
+        sphere.radius = Math.abs(ux) + Math.abs(vy);
+        if (!raycaster.ray.intersectsSphere(sphere.applyMatrix4(this.matrixWorld))) return;
+      }
+      super.raycast(raycaster, hits);
+    });
     // A ray along the diagonal hits both triangles.
     const hit = hits.find(showsAt);
-    if (hit) intersects.push(hit);
-    // Nobody has seen a material that was made just now, so the sorter need not watch it for edits.
-    if (!_material) this._material = null;
-    this._exposed = _exposed;
+    if (!hit) return;
+    const rank = (state.watcher && sorterStateOf(this)?.service?.rankOf(this)) || 0;
+    hit.distance *= 1 - rank * TIE_BREAK;
+    intersects.push(hit);
+  }
+
+  /** @internal A sorter updates its subtree by itself, so three.js only gets here when it is to draw the sprite. */
+  override updateMatrixWorld(force?: boolean): void {
+    takeInClassFields(this);
+    super.updateMatrixWorld(force);
   }
 
   /** Frees the built-in geometry and material. The texture, and anything that you assigned, stay yours. */
   override dispose(): void {
-    this._geometry?.dispose();
-    this._material?.dispose();
+    stateOf<SpriteState>(this).builtIn?.dispose();
     super.dispose();
   }
 
   override toJSON(meta?: JSONMeta): MeshJSON {
-    const edited = this._userMaterial ? null : this._editedMaterial();
-    const extra = edited ? { editsMaterial: true } : {};
-    return saveObject(this, meta, extra, this._userGeometry, this._userMaterial ?? edited) as MeshJSON;
-  }
-
-  /** @internal Writes the look to `sprite`. Returns false while the texture is loading. */
-  _describe(sprite: Sprite): boolean {
-    const values = this._values;
-    const { x, y } = values.anchor ?? types.anchor.initial;
-    const userMap = !values.map && (this._userMaterial as PlainMaterial | null)?.map;
-    const loaded = sprite.setFrame(userMap ? Picture.of(userMap) : this._picture, values.frame);
-    const pixelsPerUnit = values.pixelsPerUnit ?? 1;
-    sprite.anchorX = x;
-    sprite.anchorY = y;
-    sprite.ux = (values.flipX ? -sprite.frame[2] : sprite.frame[2]) / pixelsPerUnit;
-    sprite.vy = (values.flipY ? -sprite.frame[3] : sprite.frame[3]) / pixelsPerUnit;
-    sprite.uy = sprite.vx = 0;
-    sprite.color.copy(values.color ?? types.color.initial);
-    sprite.opacity = values.opacity ?? 1;
-    sprite.cutoff = cutoffOf(values.alphaMode, values.alphaTest ?? 0.5);
-    return loaded;
-  }
-
-  /** @internal Whether the instanced shader gives the picture that three.js would. */
-  _isInstanceable(): boolean {
-    if (this._userMaterial || this._userGeometry || this._hasCallbacks()) return false;
-    return !this._editedMaterial() && !this._picture?.transformed;
-  }
-
-  /** @internal */
-  _hasCallbacks(): boolean {
-    return this.onBeforeRender !== onBeforeRender || this.onAfterRender !== onAfterRender;
-  }
-
-  /** @internal */
-  _changed(name?: string): void {
-    if (name === 'map') this._picture = this._values.map ? Picture.of(this._values.map) : null;
-    const node = this._node;
-    if (node?.part && name !== 'sortLayer' && name !== 'zIndex') node.part.askRetouch();
-    else node?.restyle();
-  }
-
-  /** @internal */
-  _copied(source: SpriteMesh): void {
-    this._userMaterial = source._userMaterial;
-    this._userGeometry = source._userGeometry;
-    this._material?.dispose();
-    this._material = null;
-    const edited = source._editedMaterial();
-    const { map, opacity, color } = source._values;
-    if (source._material) Object.assign(this, { map, opacity, color });
-    if (edited) copyEdits(edited, this._syncMaterial());
-    this._changed();
-  }
-
-  /** @internal Also takes in a `map` or `opacity` that was set on the built-in material. */
-  _editedMaterial(): PlainMaterial | null {
-    const material = this._material && this._syncMaterial();
-    return material && isEdited(material) ? material : null;
-  }
-
-  private _syncGeometry(): BufferGeometry {
-    this._geometry ??= new BufferGeometry();
-    this._written ??= {};
-    this._picture?.refresh();
-    if (!this._describe(scratch)) scratch.ux = scratch.vy = 0;
-    shape.set(scratch.frame);
-    shape[4] = scratch.anchorX;
-    shape[5] = scratch.anchorY;
-    shape[6] = scratch.ux;
-    shape[7] = scratch.vy;
-    shape[8] = scratch.picture?.width ?? -1;
-    shape[9] = scratch.picture?.height ?? -1;
-    this._written.quad ??= new Float64Array(10);
-    const { quad } = this._written;
-    let same = true;
-    for (let i = 0; i < 10; i++) same &&= quad[i] === shape[i];
-    if (!same) {
-      quad.set(shape);
-      resetQuads(this._geometry, 1);
-      writeQuad(this._geometry, 0, scratch);
-    }
-    return this._geometry;
-  }
-
-  private _syncMaterial(): PlainMaterial {
-    this._written ??= {};
-    const written = this._written;
-    const values = this._values;
-    let material = this._material;
-    if (material && material.map !== written.map) this.map = material.map;
-    if (material && material.color !== values.color) this.color = material.color;
-    if (material && material.opacity !== written.opacity)
-      this.opacity = Math.max(0, Math.min(1, material.opacity || 0));
-    this._picture?.refresh();
-    const hard = this._describe(scratch) && scratch.hardness(values.alphaMode) === HARD;
-    material = syncPlainMaterial(material, !!values.lit, values.map ?? null, hard ? scratch.cutoff || 0.5 : 0);
-    material.color = this.color;
-    material.opacity = written.opacity = scratch.opacity;
-    written.map = material.map;
-    this._material = material;
-    return material;
+    const { userGeometry, userMaterial, editedMaterial } = stateOf<SpriteState>(this);
+    const extra = editedMaterial && !userMaterial ? { editsMaterial: true } : {};
+    return saveObject(this, meta, () => extra, userGeometry, userMaterial ?? editedMaterial) as MeshJSON;
   }
 }

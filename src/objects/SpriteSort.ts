@@ -1,13 +1,12 @@
-import type { BaseEvent, Object3D, Vector3 } from 'three';
-import type { Actor } from '../sort/Actor.js';
-import type { Bounds } from '../sort/bounds.js';
+import type { Object3D, Vector3 } from 'three';
 import { ACTOR_OPTIONS, type ActorDefaults, type ActorSettings } from './actorOptions.js';
-import { checkInSorter, sorterOf } from './family.js';
-import { defineLazyWorldMatrix } from './lazyWorldMatrix.js';
+import { checkInSorter, type Flagged, sorterStateOf } from './family.js';
 import { OptionsObject } from './OptionsObject.js';
-import { assignOptions, defineOptions, type OptionValues } from './options.js';
+import { assignOptions, defineOptions } from './options.js';
 import { reference, type Silhouette, type SilhouetteInput, type VectorInput } from './optionTypes.js';
-import type { UsePoint } from './UsePoint.js';
+import { type OptionValues, RESTYLED, State, stateOf } from './State.js';
+import type { SeatState } from './UsePoint.js';
+import { defineWatched, watch } from './watchedObject.js';
 
 interface SpriteSortReferences {
   /** Default: a `VisualRoot` of the actor, else a child of that name, else all its drawables. */
@@ -43,37 +42,56 @@ export interface SpriteSort extends ActorSettings, SpriteSortReferences {
   set silhouette(value: SilhouetteInput | null);
 }
 
+const OPTIONS = {
+  visualRoot: reference,
+  targetPrimitive: reference,
+  sortOrigin: reference,
+  host: { ...reference, change: RESTYLED },
+  ...ACTOR_OPTIONS,
+};
+
+export class SortState<Bounds = unknown> extends State {
+  /** The sorter's measurement. It is kept here so that an actor that changes parent in mid-jump keeps its feet. */
+  bounds: Bounds | null = null;
+
+  override changed(name: string): void {
+    const host = this.values.host as Flagged | undefined;
+    if (name === 'host' && host?.isUsePoint) stateOf<SeatState>(host).welcome(this.object);
+    if (name === 'visualRoot' || name === 'targetPrimitive') this.bounds = null;
+    super.changed(name);
+  }
+
+  override inherited(name: string): unknown {
+    const sorter = sorterStateOf(this.object);
+    if (name in ACTOR_OPTIONS) return (sorter?.values.defaults as OptionValues | undefined)?.[name];
+    return this.watcher ? sorter?.service?.referenceOf(this.object, name) : undefined;
+  }
+}
+
 /** Add it to an actor to say how that actor sorts. */
 export class SpriteSort extends OptionsObject {
   readonly isSpriteSort = true;
   override readonly type: string = 'SpriteSort';
-  /** @internal Kept here so that an actor that changes parent in mid-jump keeps its feet. */
-  _bounds: Bounds | null = null;
 
   static {
-    defineOptions(SpriteSort.prototype, {
-      visualRoot: reference,
-      targetPrimitive: reference,
-      sortOrigin: reference,
-      host: reference,
-      ...ACTOR_OPTIONS,
-    });
-    defineLazyWorldMatrix(SpriteSort.prototype);
+    defineOptions(SpriteSort.prototype, OPTIONS);
+    defineWatched(SpriteSort.prototype, (object) => new SortState(object, OPTIONS));
   }
 
   constructor(options: SpriteSortOptions = {}) {
     super();
+    watch(this);
     assignOptions(this, options);
   }
 
   /** The last offset applied, in lengths of `cameraDepthAxis`. */
   get depthOffset(): number {
-    return this._actor()?.depthOffset() ?? 0;
+    return sorterStateOf(this)?.service?.depthOffsetOf(this) ?? 0;
   }
 
   /** Reads the origin now, whatever the update mode. */
   updateSortNow(): void {
-    this._actor()?.readOriginNow();
+    sorterStateOf(this)?.service?.readOrigin(this);
   }
 
   setSortingEnabled(enabled: boolean): void {
@@ -96,45 +114,19 @@ export class SpriteSort extends OptionsObject {
 
   /** The sort value at the last reading of the origin; 0 outside a sorter. */
   getCurrentSortValue(): number {
-    if (!this._actor()) sorterOf(this)?._sortAgain();
-    return this._actor()?.catchUp().value ?? 0;
+    return sorterStateOf(this)?.service?.sortValueOf(this) ?? 0;
   }
 
   /** Measures the visual again at the next sort, after its size or its parts have changed for good. */
   updateBounds(): void {
-    this._bounds = null;
-    this._actor()?.forgetOrigin();
+    const state = stateOf<SortState>(this);
+    state.bounds = null;
+    state.notice(RESTYLED);
   }
 
   /** @internal A sorter updates its subtree by itself, so three.js only gets here outside one. */
   override updateMatrixWorld(force?: boolean): void {
     super.updateMatrixWorld(force);
-    if (!this._node) checkInSorter(this);
-  }
-
-  /** @internal The sorter saves time by not looking at a childless SpriteSort, so it has to be told. */
-  override dispatchEvent(event: BaseEvent): void {
-    if (event.type === 'removed' || event.type === 'childadded') this._node?.retire();
-    super.dispatchEvent(event as never);
-  }
-
-  /** @internal */
-  _actor(): Actor | null | undefined {
-    return this._node?.parent?.actor;
-  }
-
-  /** @internal */
-  _changed(name: string): void {
-    const host = this._values.host as UsePoint | undefined;
-    if (name === 'host' && host?.isUsePoint) host._welcome(this);
-    if (/^(visualRoot|targetPrimitive|originMode)$/.test(name)) this.updateBounds();
-    if (name === 'sortOrigin') this._actor()?.forgetOrigin();
-    this._node?.reshape();
-  }
-
-  /** @internal */
-  _inherited(name: string): unknown {
-    if (!(name in ACTOR_OPTIONS)) return this._actor()?.found(name);
-    return (sorterOf(this)?.defaults as OptionValues | undefined)?.[name];
+    if (!stateOf(this).watcher) checkInSorter(this);
   }
 }

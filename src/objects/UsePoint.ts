@@ -3,6 +3,7 @@ import { rootOf } from './family.js';
 import { OptionsObject } from './OptionsObject.js';
 import { assignOptions, defineOptions } from './options.js';
 import { type VectorInput, vector } from './optionTypes.js';
+import { State, stateOf } from './State.js';
 import { defineWatched, watch } from './watchedObject.js';
 
 export interface UsePointOptions {
@@ -15,18 +16,37 @@ export interface UsePoint {
   set point(value: VectorInput);
 }
 
+const OPTIONS = { point: vector };
+
+export class SeatState extends State {
+  /** The SpriteSorts that have named it as host; weak, so that a removed guest can be collected. */
+  private visitors: WeakRef<Object3D>[] = [];
+  /** How many of them still did when the list was last cleaned. */
+  private stayed = 0;
+
+  welcome(sort: Object3D): void {
+    if (this.visitors.push(new WeakRef(sort)) > 2 * this.stayed) this.sitters();
+  }
+
+  /** Forgets the visitors that have gone, and returns the rest. */
+  sitters(): Object3D[] {
+    const sorts = new Set<Object3D>();
+    this.visitors = this.visitors.filter((visitor) => {
+      const sort = visitor.deref();
+      return sort && stateOf(sort).values.host === this.object && !sorts.has(sort) && sorts.add(sort);
+    });
+    this.stayed = sorts.size;
+    return [...sorts];
+  }
+}
+
 /** A seat, bed or doorway among its host's parts. Guests draw at its place, and its children then draw over them. */
 export class UsePoint extends OptionsObject {
   readonly isUsePoint = true;
   override readonly type: string = 'UsePoint';
-  /** The SpriteSorts that have named it as host; weak, so that a removed guest can be collected. */
-  private _visitors: WeakRef<OptionsObject>[] = [];
-  /** How many of them still did when the list was last cleaned. */
-  private _stayed = 0;
-
   static {
-    defineOptions(UsePoint.prototype, { point: vector });
-    defineWatched(UsePoint.prototype);
+    defineOptions(UsePoint.prototype, OPTIONS);
+    defineWatched(UsePoint.prototype, (object) => new SeatState(object, OPTIONS));
   }
 
   constructor(options: UsePointOptions = {}) {
@@ -38,27 +58,13 @@ export class UsePoint extends OptionsObject {
   /** The actors in this scene whose `host` is this point. */
   get guests(): Object3D[] {
     const root = rootOf(this);
-    return this._clean().flatMap(({ parent }) => (parent && rootOf(parent) === root ? parent : []));
+    return stateOf<SeatState>(this)
+      .sitters()
+      .flatMap(({ parent }) => (parent && rootOf(parent) === root ? parent : []));
   }
 
   /** Writes `point` to `target`, in world space. */
   getGuestPosition(target: Vector3 = new Vector3()): Vector3 {
     return this.localToWorld(target.copy(this.point));
-  }
-
-  /** @internal */
-  _welcome(sort: OptionsObject): void {
-    if (this._visitors.push(new WeakRef(sort)) > 2 * this._stayed) this._clean();
-  }
-
-  /** Forgets those that have gone, and returns the rest. */
-  private _clean(): OptionsObject[] {
-    const sorts = new Set<OptionsObject>();
-    this._visitors = this._visitors.filter((visitor) => {
-      const sort = visitor.deref();
-      return sort?._values.host === this && !sorts.has(sort) && sorts.add(sort);
-    });
-    this._stayed = sorts.size;
-    return [...sorts];
   }
 }

@@ -1,4 +1,6 @@
+import type { Vector3 } from 'three';
 import * as types from './optionTypes.js';
+import { type OptionTable, RECLASSIFIED, RESTYLED } from './State.js';
 
 export type OriginMode = 'auto' | 'explicit' | 'actor' | 'visual-bounds' | 'target-bounds' | 'opaque-bounds';
 export type SortingMode = 'depth-offset' | 'render-order';
@@ -39,7 +41,17 @@ export interface ActorDefaults extends Partial<ActorSettings> {
   silhouette?: types.SilhouetteInput | null;
 }
 
-export const ACTOR_OPTIONS: types.OptionTable = {
+/** An actor's options, with the sorter's defaults and the built-in ones filled in. */
+export interface Settings extends ActorSettings {
+  sortOffset: Vector3;
+  boundsBaseAxis: Vector3 | null;
+  sortAxis: Vector3 | null;
+  cameraDepthAxis: Vector3 | null;
+  footprint: Vector3[] | null;
+  silhouette: types.Silhouette | null;
+}
+
+export const ACTOR_OPTIONS: OptionTable = {
   originMode: types.oneOf('auto', 'explicit', 'actor', 'visual-bounds', 'target-bounds', 'opaque-bounds'),
   sortOffset: types.vector,
   boundsBaseAxis: types.axis,
@@ -51,10 +63,14 @@ export const ACTOR_OPTIONS: types.OptionTable = {
   cameraDepthAxis: types.axis,
   depthScale: types.orNull(types.depthScale),
   invertSort: types.orNull(types.flag(false)),
-  sortLayer: types.layer,
-  zIndex: types.integer,
+  sortLayer: { ...types.sortLayer, change: RESTYLED },
+  zIndex: { ...types.zIndex, change: RESTYLED },
   footprint: types.footprint,
   silhouette: types.silhouette,
-  enabled: types.flag(true),
+  enabled: { ...types.flag(true), change: RECLASSIFIED },
   debugDraw: types.flag(false),
 };
+
+export const BUILT_IN_SETTINGS = Object.fromEntries(
+  Object.entries(ACTOR_OPTIONS).map(([name, { initial }]) => [name, initial]),
+) as unknown as Settings;

@@ -1,16 +1,16 @@
 import type { Object3D } from 'three';
-import { report } from '../debug/problems.js';
-import type { SpriteSorterCore } from './SpriteSorter.js';
+import { report } from '../data/problems.js';
+import { type State, stateOf } from './State.js';
 
 type Kind =
   | 'Scene'
+  | 'Group'
   | 'Mesh'
   | 'Sprite'
   | 'Line'
   | 'Points'
   | 'Light'
   | 'LOD'
-  | 'SkinnedMesh'
   | 'SpriteSorter'
   | 'SpriteSort'
   | 'SpriteMesh'
@@ -23,16 +23,39 @@ type Kind =
 /** An object with the `isFoo` flags that tell its class without importing it. */
 export type Flagged = Object3D & { readonly [K in Kind as `is${K}`]?: boolean };
 
+/** What an object can ask of the sorter above it. */
+export interface ActorService {
+  /** A part's place in the last sort, from the back. */
+  rankOf(part: Object3D): number;
+  depthOffsetOf(sort: Object3D): number;
+  sortValueOf(sort: Object3D): number;
+  readOrigin(sort: Object3D): void;
+  /** The object in use for one of the references that a `SpriteSort` finds by itself. */
+  referenceOf(sort: Object3D, name: string): Object3D | undefined;
+}
+
+/** The state of a sorter. It has a `service` unless it is disabled. */
+export interface SorterState extends State {
+  readonly service: ActorService | null;
+  /** The `SpriteSortHelper`s that show it. */
+  helpers: Object3D[];
+}
+
 export function rootOf(object: Object3D): Flagged {
   while (object.parent) object = object.parent;
   return object;
 }
 
 /** The sorter in charge of an object: the outermost at or above it. */
-export function sorterOf(object: Object3D): SpriteSorterCore | undefined {
+export function sorterOf(object: Object3D): Object3D | undefined {
   let sorter: Flagged | undefined;
   for (let above: Flagged | null = object; above; above = above.parent) if (above.isSpriteSorter) sorter = above;
-  return sorter as SpriteSorterCore | undefined;
+  return sorter;
+}
+
+export function sorterStateOf(object: Object3D): SorterState | undefined {
+  const sorter = sorterOf(object);
+  return sorter && stateOf<SorterState>(sorter);
 }
 
 /** Warns about an object that is in a scene but under no sorter. */

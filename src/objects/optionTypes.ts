@@ -1,6 +1,8 @@
 import { Color, type ColorRepresentation, type Object3D, type Texture, Vector2, Vector3 } from 'three';
 import type { Picture } from '../data/Picture.js';
-import { nameOf } from '../debug/problems.js';
+import { nameOf } from '../data/problems.js';
+import { INHERITED, type OptionTable, type OptionType, type OptionValues, RECLASSIFIED, RESTYLED } from './State.js';
+import { watchColor, watchFields, watchVector2, watchVector3 } from './watchedValues.js';
 
 /** A three.js vector, or its components. A missing z is 0. */
 export type VectorInput = { x: number; y: number; z?: number } | readonly number[];
@@ -19,22 +21,6 @@ export interface SilhouetteInput {
   /** From 0 to 1. Default: 1. */
   opacity?: number;
 }
-
-/** What one option accepts. */
-export interface OptionType<T = unknown> {
-  initial: T;
-  /** Completes "must be ..." in an error. */
-  expects: string;
-  /** The value to keep, never shared with the caller unless it is a link; `undefined` refuses it. */
-  parse(value: unknown): T | undefined;
-  /** Turns the parsed value into one that is tied to its owner. */
-  adopt?(value: T, owner: Object3D): T;
-  /** Set where the value is someone else's object, which is saved by its uuid. */
-  link?: 'object' | 'texture';
-}
-
-export type OptionTable = Record<string, OptionType>;
-export type OptionValues = Record<string, unknown>;
 
 function describe(value: unknown, depth = 0): string {
   if (typeof value === 'string') return `'${value.slice(0, 80)}'`;
@@ -58,7 +44,7 @@ export function refuse(owner: Object3D, name: string, expects: string, value: un
 export function parseOrRefuse<T>(owner: Object3D, name: string, type: OptionType<T>, value: unknown): T {
   const parsed = type.parse(value);
   if (parsed === undefined) refuse(owner, name, type.expects, value);
-  return parsed && type.adopt ? type.adopt(parsed, owner) : parsed;
+  return parsed;
 }
 
 export function checkOptionName(owner: Object3D, table: OptionTable, name: string, what = 'an option'): void {
@@ -68,15 +54,21 @@ export function checkOptionName(owner: Object3D, table: OptionTable, name: strin
 /** An option that is an object of options. Each is checked as it is set, and one that is unset takes its `fallback`. */
 export const nested = (name: string, table: OptionTable, fallback: OptionValues = {}): OptionType<OptionValues> => ({
   ...checked<OptionValues>({}, `an object with any of ${Object.keys(table).join(', ')}`, isPlainObject),
-  adopt(given, owner) {
-    const set = (values: OptionValues, key: string, value = fallback[key]): true => {
+  watch(given, listener, owner) {
+    const values: OptionValues = {};
+    const assign = (key: string, value = fallback[key]): void => {
       checkOptionName(owner, table, key, `${name}.${key}`);
-      if (value === undefined) delete values[key];
-      else values[key] = parseOrRefuse(owner, `${name}.${key}`, table[key], value);
-      (owner as { _changed?(name: string): void })._changed?.(name);
+      if (value === undefined) return void delete values[key];
+      const parsed = parseOrRefuse(owner, `${name}.${key}`, table[key], value);
+      values[key] = (parsed && table[key].watch?.(parsed, listener, owner)) || parsed;
+    };
+    const set = (_: unknown, key: string, value?: unknown): true => {
+      assign(key, value);
+      listener.notice(RESTYLED);
       return true;
     };
-    return Object.assign(new Proxy({}, { set, deleteProperty: set }), fallback, given);
+    for (const [key, value] of Object.entries({ ...fallback, ...given })) assign(key, value);
+    return new Proxy<OptionValues>(values, { set, deleteProperty: set });
   },
 });
 
@@ -102,8 +94,9 @@ export const oneOf = (...choices: string[]): OptionType<string> =>
   checked(choices[0], `one of '${choices.join("', '")}'`, (value) => choices.includes(value));
 
 export const finite = checked(0, 'a finite number', isFiniteNumber);
-export const integer = checked(0, 'an integer', Number.isSafeInteger);
-export const layer = orNull(integer);
+const integer = checked(0, 'an integer', Number.isSafeInteger);
+export const sortLayer = { ...orNull(integer), change: INHERITED };
+export const zIndex = { ...integer, change: INHERITED };
 export const nonNegative = checked(0, 'a number, 0 or more', (value) => typeof value === 'number' && value >= 0);
 const positive = checked(1, 'a finite number above 0', (value) => isFiniteNumber(value) && value > 0);
 export const fraction = checked(1, 'from 0 to 1', (value) => isFiniteNumber(value) && value >= 0 && value <= 1);
@@ -116,6 +109,7 @@ export const depthScale = checked<number | 'auto'>(
 export const vector: OptionType<Vector3> = {
   initial: new Vector3(),
   expects: 'a vector or an array of 2 or 3 finite numbers',
+  watch: (value, listener) => watchVector3(value, listener),
   parse(value) {
     const given = Object(value);
     const [x, y, z = 0, extra] = Array.isArray(value) ? value : [given.x, given.y, given.z];
@@ -130,6 +124,7 @@ export const axis = orNull(vector);
 export const anchor: OptionType<Vector2> = {
   initial: new Vector2(0.5, 0),
   expects: 'a vector or an array of 2 finite numbers',
+  watch: (value, listener) => watchVector2(value, listener),
   parse(value) {
     const point = vector.parse(value);
     return point && new Vector2(point.x, point.y);
@@ -139,6 +134,7 @@ export const anchor: OptionType<Vector2> = {
 export const color: OptionType<Color> = {
   initial: new Color(),
   expects: 'a Color, a hex number or a CSS colour',
+  watch: (value, listener) => watchColor(value, listener),
   parse(value) {
     // Color.set() leaves the colour alone when it cannot read the value.
     const result = new Color(NaN, NaN, NaN);
@@ -151,7 +147,10 @@ export const color: OptionType<Color> = {
 export const isFrame = (value: unknown): value is Frame =>
   Array.isArray(value) &&
   value.length === 4 &&
-  value.every(isFiniteNumber) &&
+  isFiniteNumber(value[0]) &&
+  isFiniteNumber(value[1]) &&
+  isFiniteNumber(value[2]) &&
+  isFiniteNumber(value[3]) &&
   value[0] >= 0 &&
   value[1] >= 0 &&
   value[2] > 0 &&
@@ -173,6 +172,10 @@ export const frame = orNull<number[]>({
 export const footprint = orNull<Vector3[]>({
   initial: [],
   expects: 'two or more points',
+  watch(points, listener) {
+    const watched = points.map((point) => watchVector3(point, listener));
+    return watchFields(watched, () => listener.notice(RESTYLED));
+  },
   parse(value) {
     const points = Array.isArray(value) ? value.map(vector.parse) : [];
     return points.length > 1 && points.every(Boolean) ? (points as Vector3[]) : undefined;
@@ -184,6 +187,7 @@ export const silhouette = orNull(nested('silhouette', { color, opacity: fraction
 export const reference = orNull<Object3D | null>({
   ...checked<Object3D | null>(null, 'an Object3D', (value) => value?.isObject3D),
   link: 'object',
+  change: RECLASSIFIED,
 });
 
 export const texture = orNull<Texture | null>({
@@ -202,8 +206,8 @@ export const SPRITE_OPTIONS = {
   alphaMode: oneOf('auto', 'masked', 'blended'),
   alphaTest: { ...fraction, initial: 0.5 },
   lit: flag(false),
-  sortLayer: layer,
-  zIndex: integer,
+  sortLayer,
+  zIndex,
 };
 
 export interface SpriteSettings {

@@ -1,118 +1,120 @@
 import { Object3D, type Vector3 } from 'three';
-import type { Node } from '../sort/Node.js';
-import {
-  checkOptionName,
-  type OptionTable,
-  type OptionType,
-  type OptionValues,
-  parseOrRefuse,
-  refuse,
-} from './optionTypes.js';
+import { checkOptionName, parseOrRefuse, refuse } from './optionTypes.js';
 import { followCopy, type Link } from './references.js';
+import { ownRenderOrder } from './renderOrder.js';
+import { type OptionTable, type OptionValues, type State, stateOf } from './State.js';
+import { lendMatrices, WATCHED_FIELDS } from './watchedObject.js';
 
-export type { OptionValues };
-
-/** The inner side of an object whose options are live properties. */
-export interface Configurable extends Object3D {
-  _table: OptionTable;
-  /** The options that were set, and the vectors that were handed out. */
-  _values: OptionValues;
-  /** The user holds one of its vectors, which may now change without a word. */
-  _exposed?: boolean;
-  _node?: Node | null;
-  _changed?(name: string): void;
-  _inherited?(name: string): unknown;
-  _copied?(source: Object3D): void;
+/** Ties a vector, a colour or the like to an option. A change in place then counts as setting that option. */
+function tie(state: State, name: string, value: unknown): unknown {
+  const notice = (): void => {
+    if (state.vectors?.[name] === tied) state.values[name] = tied;
+    state.changed(name);
+  };
+  const tied: unknown = state.table[name].watch?.(value, { notice }, state.object);
+  if ((tied as Vector3).copy) {
+    state.vectors ??= {};
+    state.vectors[name] = tied;
+  }
+  return tied;
 }
 
-/** Default vectors that were made only because someone looked at them. */
-const handedOut = new WeakSet<object>();
-
-const isOwnObject = (type: OptionType, value: unknown): value is Vector3 =>
-  typeof value === 'object' && value !== null && !type.link;
-
-function getOption(object: Configurable, name: string, type: OptionType): unknown {
-  let value = object._values[name];
-  if (value === undefined) {
-    if (!isOwnObject(type, type.initial)) return object._inherited?.(name) ?? type.initial;
-    value = object._values[name] = type.initial.clone();
-    handedOut.add(value as object);
-  }
-  if (!object._exposed && isOwnObject(type, value)) {
-    object._exposed = true;
-    object._changed?.('');
-  }
-  return value;
+export function getOption(state: State, name: string): unknown {
+  const value = state.values[name];
+  if (value !== undefined) return value;
+  const { initial, watch } = state.table[name];
+  if (initial && watch) return state.vectors?.[name] ?? tie(state, name, initial);
+  return state.inherited(name) ?? initial;
 }
 
-export function setOption(object: Configurable, name: string, value: unknown): void {
-  const type = object._table[name];
-  const current = object._values[name];
-  const parsed = value === undefined ? value : parseOrRefuse(object, name, type, value);
-  if (parsed === current) return;
-  // Someone may hold the vector, so it stays the same object.
-  const wanted = (parsed === undefined ? type.initial : parsed) as Vector3 | null;
-  if (wanted && isOwnObject(type, current) && current.copy) {
-    current.copy(wanted);
-    if (parsed) handedOut.delete(current);
-    else handedOut.add(current);
-  } else object._values[name] = parsed;
-  object._changed?.(name);
+export function setOption(state: State, name: string, value: unknown): void {
+  const type = state.table[name];
+  let parsed = value === undefined ? value : parseOrRefuse(state.object, name, type, value);
+  if (parsed === state.values[name]) return;
+  if (type.watch) {
+    const held = state.vectors?.[name] as Vector3 | undefined;
+    const wanted = (parsed === undefined ? type.initial : parsed) as Vector3 | null;
+    if (held && wanted) held.copy(wanted);
+    else if (held) delete state.vectors?.[name];
+    parsed &&= held ?? tie(state, name, parsed);
+  }
+  state.values[name] = parsed;
+  state.changed(name);
 }
 
 /** Assigns a constructor's options in the table's order, so that `map` is in place before `frame` is checked. */
-export function assignOptions(target: Object3D, options: object): void {
-  const object = target as Configurable & OptionValues;
+export function assignOptions(object: Object3D, options: object): void {
+  const { table } = stateOf(object);
   const given = options as OptionValues;
   if (typeof options !== 'object' || !options || Array.isArray(options) || 'addEventListener' in options) {
     refuse(object, 'the argument', 'an object of options', options);
   }
-  for (const name in given) checkOptionName(object, object._table, name);
-  for (const name in object._table) if (given[name] !== undefined) object[name] = given[name];
+  for (const name in given) checkOptionName(object, table, name);
+  for (const name in table) if (given[name] !== undefined) Reflect.set(object, name, given[name]);
 }
 
 /** The options that the user has set, by assignment or in place. */
-export function ownOptions(object: Configurable): [string, unknown][] {
-  return Object.entries(object._values).filter(
-    ([name, value]) =>
-      value !== undefined &&
-      !(handedOut.has(value as object) && (value as Vector3).equals(object._table[name].initial as Vector3)),
-  );
+export const ownOptions = ({ values }: State): [string, unknown][] =>
+  Object.entries(values).filter(([, value]) => value !== undefined);
+
+/** The library's prototypes, and their `updateMatrixWorld`s. */
+const ours = new WeakSet<object>([Object3D.prototype.updateMatrixWorld]);
+
+/** Whether an object works out its world matrix in a way of its own, as cameras and skinned meshes do. */
+export const hasCustomUpdate = (object: Object3D): boolean => !ours.has(object.updateMatrixWorld);
+
+const setterOf = (prototype: object | null, name: string): PropertyDescriptor['set'] =>
+  prototype
+    ? (Object.getOwnPropertyDescriptor(prototype, name)?.set ?? setterOf(Object.getPrototypeOf(prototype), name))
+    : undefined;
+
+/** A class field of a user's subclass hides the accessor of the same name. This passes its value on, and removes it. */
+export function takeInClassFields(object: Object3D): void {
+  if (ours.has(Object.getPrototypeOf(object))) return;
+  const state = stateOf(object);
+  for (const name of [...Object.keys(state.table), ...WATCHED_FIELDS, 'material', 'geometry']) {
+    const field = Object.getOwnPropertyDescriptor(object, name);
+    const set = field && setterOf(Object.getPrototypeOf(object), name);
+    if (!set) continue;
+    if (field.value !== undefined) set.call(object, field.value);
+    Reflect.deleteProperty(object, name);
+  }
 }
 
-function copy(this: Configurable, source: Configurable, recursive?: boolean): Object3D {
-  Object3D.prototype.copy.call(this, source, recursive);
-  source._node?.copyUnsorted(this);
-  const given = Object.fromEntries(source._values ? ownOptions(source) : []);
+function copy(this: Object3D, source: Object3D, recursive?: boolean): Object3D {
+  const state = stateOf(this);
+  const from = stateOf<State | undefined>(source);
+  takeInClassFields(this);
+  if (from) takeInClassFields(source);
+  lendMatrices(source, () => lendMatrices(this, () => Object3D.prototype.copy.call(this, source, recursive)));
+  this.renderOrder = ownRenderOrder(source);
   const links: Link[] = [];
-  for (const name in this._table) {
-    const target = given[name] as Object3D | undefined;
-    setOption(this, name, target);
-    if (target && this._table[name].link === 'object') {
-      links.push({ target, found: (twin) => this._values[name] === target && setOption(this, name, twin) });
+  for (const name in state.table) {
+    const target = from?.values[name] as Object3D | undefined;
+    setOption(state, name, target);
+    if (target && state.table[name].link === 'object') {
+      links.push({ target, found: (twin) => state.values[name] === target && setOption(state, name, twin) });
     }
   }
   if (links.length > 0) followCopy(source, this, links);
-  if (source !== this && source._table === this._table) this._copied?.(source);
+  if (from !== state && from?.table === state.table) state.copy(from);
   return this;
 }
 
 /** Gives a class a validating accessor for each option, and a `copy()` that carries them. */
 export function defineOptions(prototype: Object3D, table: OptionTable): void {
-  Object.assign(prototype, { _table: table, copy });
-  for (const [name, type] of Object.entries(table)) {
-    // A class writes its own setter where animation makes it hot.
-    const custom = Object.getOwnPropertyDescriptor(prototype, name)?.set;
+  ours.add(Object.assign(prototype, { copy })).add(prototype.updateMatrixWorld);
+  for (const name in table) {
     Object.defineProperty(prototype, name, {
       configurable: true,
-      get(this: Configurable) {
-        return getOption(this, name, type);
+      get(this: Object3D) {
+        return getOption(stateOf(this), name);
       },
-      set:
-        custom ??
-        function (this: Configurable, value: unknown) {
-          setOption(this, name, value);
-        },
+      set(this: Object3D, value: unknown) {
+        setOption(stateOf(this), name, value);
+      },
+      // A class writes its own where animation makes one hot.
+      ...Object.getOwnPropertyDescriptor(prototype, name),
     });
   }
 }

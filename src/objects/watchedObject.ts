@@ -1,32 +1,34 @@
-import { Layers, Object3D, Vector3 } from 'three';
-import type { Node } from '../sort/Node.js';
-import { defineLazyWorldMatrix } from './lazyWorldMatrix.js';
-
 // The library's own objects tell the sorter when they change, so that it need not look at each of them in every frame.
+import { Layers, Object3D } from 'three';
+import { INHERITED, MOVED, RESTRUCTURED, RESTYLED, STATE, type State, stateOf, TURNED } from './State.js';
+import { watchVector3 } from './watchedValues.js';
 
-/** What an object reports. The first two are quicker to follow up. */
-export const POSITION = 1;
-const CHILDREN = 2;
-export const ANYTHING = 4;
+/** What the sorter reads of an object besides its transform, and the kind of change that a new value is. */
+const FIELDS = {
+  parent: RESTRUCTURED,
+  children: RESTRUCTURED,
+  matrix: TURNED,
+  matrixWorld: TURNED,
+  matrixAutoUpdate: TURNED,
+  matrixWorldAutoUpdate: TURNED,
+  matrixWorldNeedsUpdate: TURNED,
+  pivot: TURNED,
+  layers: TURNED | RESTYLED,
+  visible: INHERITED,
+  static: INHERITED,
+  renderOrder: RESTYLED,
+  castShadow: RESTYLED,
+  receiveShadow: RESTYLED,
+  onBeforeRender: RESTYLED,
+  onAfterRender: RESTYLED,
+};
 
-type Watched = Object3D & { _node?: Node | null } & Record<string, unknown>;
+export const WATCHED_FIELDS = Object.keys(FIELDS);
 
-/** What the sorter reads of an object, besides its transform, its layers and its children. */
-const PROPERTIES = [
-  'parent',
-  'visible',
-  'renderOrder',
-  'castShadow',
-  'receiveShadow',
-  'pivot',
-  'matrixAutoUpdate',
-  'matrixWorldAutoUpdate',
-  'matrixWorldNeedsUpdate',
-  'onBeforeRender',
-  'onAfterRender',
-  'layers',
-  'children',
-];
+/** The values behind the accessors. Reading and writing them here reports nothing. */
+export type Fields = Pick<Object3D, keyof typeof FIELDS>;
+
+type Watched = Object3D & { [STATE]: State & Fields };
 
 /** How three.js keeps a rotation and its quaternion in step. */
 interface Turn {
@@ -34,117 +36,84 @@ interface Turn {
   _onChange(callback: () => void): void;
 }
 
-interface WatchedVector extends Vector3 {
-  _owner: Watched;
-  _report: number;
-  _x: number;
-  _y: number;
-  _z: number;
+class WatchedLayers extends Layers {
+  // Layers' constructor assigns the mask before any field of ours would exist.
+  declare owner?: State;
+  declare bits: number;
 }
 
-const hidden = (value: unknown): PropertyDescriptor => ({ value, writable: true });
+Object.defineProperty(WatchedLayers.prototype, 'mask', {
+  get(this: WatchedLayers) {
+    return this.bits;
+  },
+  set(this: WatchedLayers, mask: number) {
+    this.bits = mask;
+    this.owner?.notice(RESTYLED);
+  },
+});
 
-/** x, y and z are enumerable and the rest is not, so that the vector compares, spreads and prints as any other. */
-const VECTOR: PropertyDescriptorMap & ThisType<WatchedVector> = {
-  _owner: hidden(null),
-  _report: hidden(0),
-  _x: hidden(0.5),
-  _y: hidden(0.5),
-  _z: hidden(0.5),
-  x: {
-    enumerable: true,
-    get() {
-      return this._x;
-    },
-    set(x) {
-      if (x !== this._x) this._owner._node?.touch(this._report);
-      this._x = x;
-    },
-  },
-  y: {
-    enumerable: true,
-    get() {
-      return this._y;
-    },
-    set(y) {
-      if (y !== this._y) this._owner._node?.touch(this._report);
-      this._y = y;
-    },
-  },
-  z: {
-    enumerable: true,
-    get() {
-      return this._z;
-    },
-    set(z) {
-      if (z !== this._z) this._owner._node?.touch(this._report);
-      this._z = z;
-    },
-  },
-};
-
-function watchVector(owner: Object3D, name: 'position' | 'scale', initial: number): void {
-  const vector: WatchedVector = Object.create(Vector3.prototype, VECTOR);
-  vector._owner = owner as Watched;
-  vector._report = name === 'position' ? POSITION : ANYTHING;
-  vector._x = vector._y = vector._z = initial;
-  Object.defineProperty(owner, name, { value: vector });
+/** An object's fields, without the cost of its accessors or their side effects. */
+export function fieldsOf(object: Object3D): Fields {
+  const state = stateOf<Partial<Fields> | undefined>(object);
+  return state?.children ? (state as Fields) : object;
 }
 
-// Layers' constructor assigns the mask before these fields exist.
-const WatchedLayers = /* @__PURE__ */ (() => {
-  class WatchedLayers extends Layers {
-    declare _owner?: Watched;
-    declare _mask: number;
-  }
-  Object.defineProperty(WatchedLayers.prototype, 'mask', {
-    get(this: WatchedLayers) {
-      return this._mask;
-    },
-    set(this: WatchedLayers, mask: number) {
-      this._mask = mask;
-      this._owner?._node?.touch(ANYTHING);
-    },
-  });
-  return WatchedLayers;
-})();
+/** A `Layers` that the user has assigned may be shared, and reports nothing. */
+export const hasOwnLayers = (state: State): boolean => (state as { layers?: WatchedLayers }).layers?.owner === state;
 
-/** For a class whose constructor calls `watch`. */
-export function defineWatched(prototype: Object3D): void {
-  defineLazyWorldMatrix(prototype);
-  for (const name of PROPERTIES) {
-    const key = `$${name}`;
-    Object.defineProperty(prototype, key, hidden((Object3D.prototype as Watched)[name]));
+/** Gives a class its accessors. Its constructor must call `watch`. */
+export function defineWatched(prototype: Object3D, createState: (object: never) => State<object>): void {
+  for (const [name, change] of Object.entries(FIELDS) as [keyof Fields, number][]) {
+    const inherited = Object3D.prototype[name];
+    const isMatrix = name === 'matrix' || name === 'matrixWorld';
     Object.defineProperty(prototype, name, {
+      configurable: true,
       get(this: Watched) {
+        const state = this[STATE];
         // Whoever has the array may change it.
-        if (name === 'children') this._node?.touch(CHILDREN);
-        return this[key];
+        if (name === 'children') state.notice(RESTRUCTURED);
+        else if (isMatrix && !state.sharesMatrices) {
+          // Most matrices are never read, and writing them all would cost more than the sort.
+          state.sharesMatrices = true;
+          state.watcher?.writeMatrices(state.slot, true);
+        }
+        return state[name] === undefined ? inherited : state[name];
       },
-      set(this: Watched, value: unknown) {
-        if (value !== this[key]) this._node?.touch(ANYTHING);
-        this[key] = value;
+      set(this: Watched, value: never) {
+        // Object3D's constructor gets here before ours has begun.
+        this[STATE] ??= createState(this as never) as never;
+        const state = this[STATE];
+        if (isMatrix && state[name]) void this[name];
+        if (value !== state[name]) state.notice(change);
+        state[name] = value;
       },
     });
   }
 }
 
 export function watch(object: Object3D): void {
-  watchVector(object, 'position', 0);
-  watchVector(object, 'scale', 1);
-  object.layers = Object.assign(new WatchedLayers(), { _owner: object });
+  const state = stateOf(object);
+  Object.defineProperty(object, 'position', { value: watchVector3(object.position, state, MOVED) });
+  Object.defineProperty(object, 'scale', { value: watchVector3(object.scale, state, TURNED) });
+  object.layers = Object.assign(new WatchedLayers(), { owner: state });
   for (const turn of [object.rotation, object.quaternion] as unknown as Turn[]) {
     const keepInStep = turn._onChangeCallback;
     turn._onChange(() => {
       keepInStep();
-      (object as Watched)._node?.touch(ANYTHING);
+      state.notice(TURNED);
     });
   }
 }
 
-/** Whether every change reaches the sorter. A subclass's field, or a `Layers` that is shared, gets past the accessors. */
-export function isWatched(object: Object3D): boolean {
-  if ((object.layers as { _owner?: Object3D })._owner !== object) return false;
-  for (let i = 0; i < PROPERTIES.length; i++) if (Object.hasOwn(object, PROPERTIES[i])) return false;
-  return true;
+/** Runs code of three.js's that reads an object's matrices but does not keep them. */
+export function lendMatrices<T>(object: Object3D, read: () => T): T {
+  const state = stateOf<State | undefined>(object);
+  if (!state || state.sharesMatrices) return read();
+  state.watcher?.writeMatrices(state.slot, false);
+  state.sharesMatrices = true;
+  try {
+    return read();
+  } finally {
+    state.sharesMatrices = false;
+  }
 }

@@ -1,9 +1,9 @@
 import { type RootState, type RootStore, useStore } from '@react-three/fiber';
 import { useLayoutEffect } from 'react';
 import { type Intersection, Plane, Vector3 } from 'three';
-import { sorterOf } from '../objects/family.js';
-import type { SpriteSorterCore } from '../objects/SpriteSorter.js';
-import type { PickResult } from '../sort/pick.js';
+import type { PickResult } from '../debug/pick.js';
+import { sorterOf, sorterStateOf } from '../objects/family.js';
+import type { SpriteSorterCore } from '../SpriteSorter.js';
 
 /** Distances closer than this differ only by rounding. */
 const LEVEL = 1e-9;
@@ -18,7 +18,7 @@ function batchHit({ object, spriteId }: PickResult, { raycaster: { ray } }: Root
   return point ? { object, point, distance: point.distanceTo(ray.origin), instanceId: spriteId } : undefined;
 }
 
-/** Distance alone misses batches, and the order of whatever is drawn back to front at one depth. */
+/** Distance knows nothing of the order, and misses batches. */
 function putTopmostFirst(hits: Intersection[], sorter: SpriteSorterCore, state: RootState): Intersection[] {
   const isSorted = (hit: Intersection): boolean => sorterOf(hit.object) === sorter;
   const hasChoice = sorter.stats.batchSprites > 0 || hits.filter(isSorted).length > 1;
@@ -26,13 +26,11 @@ function putTopmostFirst(hits: Intersection[], sorter: SpriteSorterCore, state: 
 
   const picked = sorter.pick(state.pointer, state.camera);
   const top = picked && (hits.find((hit) => hit.object === picked.object) ?? batchHit(picked, state));
-  const ordered = hits
-    .filter((hit) => hit !== top)
-    .sort((a, b) =>
-      isSorted(a) && isSorted(b) && Math.abs(a.distance - b.distance) < LEVEL
-        ? b.object.renderOrder - a.object.renderOrder
-        : 0,
-    );
+  const rankOf = (hit: Intersection): number => sorterStateOf(sorter)?.service?.rankOf(hit.object) ?? -1;
+  const others = hits.filter((hit) => hit !== top);
+  // The sorted ones change places among themselves, and leave the rest where distance has put them.
+  const sorted = others.filter(isSorted).sort((a, b) => rankOf(b) - rankOf(a));
+  const ordered = others.map((hit) => (isSorted(hit) ? (sorted.shift() as Intersection) : hit));
   if (!top) return ordered;
   const firstBehind = ordered.findIndex((hit) => isSorted(hit) || hit.distance > top.distance - LEVEL);
   ordered.splice(firstBehind < 0 ? ordered.length : firstBehind, 0, top);

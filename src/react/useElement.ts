@@ -1,7 +1,7 @@
 import { type ThreeElement, useStore } from '@react-three/fiber';
 import { createElement, type ReactElement, type Ref, useEffect, useLayoutEffect, useRef, useState } from 'react';
 import type { Object3D } from 'three';
-import type { Configurable, OptionValues } from '../objects/options.js';
+import { type OptionValues, stateOf } from '../objects/State.js';
 
 /** What React Three Fiber allows on any object, with the class's options in the forms that its constructor takes. */
 export type ElementProps<T extends Object3D, Options = unknown> = Options &
@@ -26,7 +26,7 @@ export function useObject<T extends Object3D>(Class: new () => T): T {
  * ignore `undefined`, and reset a removed prop to the built-in default where the sorter's `defaults` should apply.
  */
 export function useElement(object: Object3D, props: object): ReactElement {
-  const { _table: table } = object as Configurable;
+  const { table } = stateOf(object);
   const store = useStore();
   const applied = useRef<OptionValues>({});
   const options: OptionValues = {};

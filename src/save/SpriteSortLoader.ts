@@ -8,18 +8,21 @@ import {
   ObjectLoader,
   type Texture,
 } from 'three';
-import { LIMITS } from '../limits.js';
-import { type Configurable, setOption } from '../objects/options.js';
-import { checkOptionName, isPlainObject, type OptionValues } from '../objects/optionTypes.js';
-import { copyEdits, type PlainMaterial } from '../objects/plainForm.js';
+import type { BatchState } from '../batch/BatchState.js';
+import { SpriteBatch } from '../batch/SpriteBatch.js';
+import { LIMITS } from '../data/limits.js';
+import { SpriteSortHelper } from '../debug/SpriteSortHelper.js';
+import { setOption } from '../objects/options.js';
+import { checkOptionName, isPlainObject } from '../objects/optionTypes.js';
 import { SortGroup } from '../objects/SortGroup.js';
 import { SortOrigin } from '../objects/SortOrigin.js';
-import { SpriteBatch } from '../objects/SpriteBatch.js';
 import { SpriteMesh } from '../objects/SpriteMesh.js';
 import { SpriteSort } from '../objects/SpriteSort.js';
-import { SpriteSortHelper } from '../objects/SpriteSortHelper.js';
+import type { SpriteState } from '../objects/SpriteState.js';
+import { type OptionValues, stateOf } from '../objects/State.js';
 import { UsePoint } from '../objects/UsePoint.js';
 import { VisualRoot } from '../objects/VisualRoot.js';
+import { lendMatrices } from '../objects/watchedObject.js';
 import { checkFile, type Entry, fail, missing } from './checkFile.js';
 
 type Library<T> = Record<string, T>;
@@ -46,7 +49,7 @@ function prepare(json: unknown): unknown {
 /** The loader, less the choice of renderer. */
 export abstract class SpriteSortLoaderCore extends ObjectLoader {
   /** References to resolve once the whole tree stands; `null` between files. */
-  private links: [Configurable, string, unknown][] | null = null;
+  private links: [Object3D, string, unknown][] | null = null;
 
   protected abstract createSorter(): Object3D;
 
@@ -116,7 +119,7 @@ export abstract class SpriteSortLoaderCore extends ObjectLoader {
       if (object instanceof SpriteMesh) {
         const used = [entry.material ?? []].flat().map((uuid) => lookUp(materials, uuid, entry));
         if (entry.geometry) object.geometry = lookUp(geometries, entry.geometry, entry);
-        if (entry.spriteSort?.editsMaterial) copyEdits(used[0] as PlainMaterial, object.material as PlainMaterial);
+        if (entry.spriteSort?.editsMaterial) stateOf<SpriteState>(object).takeEdits(used[0]);
         else if (entry.material) object.material = Array.isArray(entry.material) ? used : used[0];
       } else if (!!(entry.geometry || entry.material) !== ('material' in object && !entry.spriteSort)) {
         fail('has an unknown type, or has lost its geometry and material', entry);
@@ -133,8 +136,9 @@ export abstract class SpriteSortLoaderCore extends ObjectLoader {
   /** Turns the bare Object3D that three.js makes of an unknown type into the real thing. */
   private revive(bare: Object3D, entry: Entry, textures: Library<Texture>): Object3D {
     const Class = CLASSES[entry.type as keyof typeof CLASSES];
-    const object = (Class ? new Class() : this.createSorter()) as Configurable;
-    Object3D.prototype.copy.call(object, bare, false);
+    const object: Object3D = Class ? new Class() : this.createSorter();
+    const state = stateOf(object);
+    lendMatrices(object, () => Object3D.prototype.copy.call(object, bare, false));
     Object.assign(object, { uuid: bare.uuid });
     for (const child of bare.children.splice(0)) {
       child.parent = null;
@@ -142,18 +146,19 @@ export abstract class SpriteSortLoaderCore extends ObjectLoader {
     }
     const { version: _, editsMaterial: __, sprites, ...options } = entry.spriteSort as OptionValues;
     for (const [name, value] of Object.entries(options)) {
-      checkOptionName(object, object._table, name);
-      const { link } = object._table[name];
+      checkOptionName(object, state.table, name);
+      const { link } = state.table[name];
       if (link === 'object' && typeof value === 'string') this.links?.push([object, name, value]);
-      else setOption(object, name, link === 'texture' ? lookUp(textures, value, entry) : revived(value));
+      else setOption(state, name, link === 'texture' ? lookUp(textures, value, entry) : revived(value));
     }
     if (object instanceof SpriteBatch) {
       const list = sprites as (OptionValues | null)[];
-      object._refill(list.length, (id) => {
+      const batch = stateOf<BatchState>(object);
+      batch.refill(list.length, (id) => {
         const sprite = list[id];
         // A frame may have outgrown its texture before it was saved, and must still load.
         if (sprite !== null)
-          object._write(-1, sprite.map ? { ...sprite, map: lookUp(textures, sprite.map, entry) } : sprite, false);
+          batch.write(-1, sprite.map ? { ...sprite, map: lookUp(textures, sprite.map, entry) } : sprite, false);
         return sprite !== null;
       });
     }
@@ -164,7 +169,7 @@ export abstract class SpriteSortLoaderCore extends ObjectLoader {
     const objects = new Map<unknown, Object3D>();
     root.traverse((object) => objects.set(object.uuid, object));
     // What was not saved with the object, such as the seat of an actor saved alone, counts as none.
-    for (const [object, name, uuid] of this.links ?? []) setOption(object, name, objects.get(uuid));
+    for (const [object, name, uuid] of this.links ?? []) setOption(stateOf(object), name, objects.get(uuid));
   }
 }
 

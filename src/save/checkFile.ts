@@ -1,6 +1,7 @@
-import { LIMITS } from '../limits.js';
-import { isPlainObject, type OptionValues } from '../objects/optionTypes.js';
-import { FORMAT_VERSION, TYPES } from './saveObject.js';
+import { LIMITS } from '../data/limits.js';
+import { isPlainObject } from '../objects/optionTypes.js';
+import type { OptionValues } from '../objects/State.js';
+import { FORMAT_VERSION, TYPES } from '../objects/saveObject.js';
 
 /** An object, geometry, material, texture or image, as it is saved. */
 export interface Entry extends OptionValues {

@@ -3,7 +3,7 @@ import * as THREE from 'three';
 import * as lib from 'three-sprite-sort';
 import { describe, expect, test } from 'vitest';
 import { BLUE, drawTexture, RED, solidTexture } from '../scenes/index.js';
-import { Game } from './common.js';
+import { depthOf, Game } from './common.js';
 
 const sheet = drawTexture(32, 32, (x, y) => (x < 16 || y > 20 ? RED : null));
 
@@ -31,7 +31,9 @@ function stateOf({ game }) {
   const matrices = [];
   const picks = [];
   game.update();
-  game.sorter.traverse((each) => matrices.push(each.matrixWorld.elements.map((value) => Math.round(value * 1e6) + 0)));
+  game.sorter.traverse((each) =>
+    matrices.push([...each.matrixWorld.elements, depthOf(each)].map((value) => Math.round(value * 1e6) + 0)),
+  );
   for (let y = 1; y < 64; y += 3) for (let x = 1; x < 64; x += 3) picks.push(game.pickAt(x, y)?.object.name);
   return JSON.stringify([matrices, picks]);
 }
@@ -98,7 +100,6 @@ const OTHERS = {
   'a user’s vertices': ({ mesh }) => mesh.geometry.scale(2, 2, 1),
   'a user’s material': ({ mesh }) => (mesh.material = new THREE.MeshBasicMaterial({ visible: false })),
   'a user’s material’s visible': ({ mesh }) => (mesh.material.visible = false),
-  'a user’s material’s depthTest': ({ mesh }) => (mesh.material.depthTest = false),
   'a Sprite’s center': ({ sprite }) => (sprite.center.x = 2),
   'a Sprite’s rotation': ({ sprite }) => (sprite.material.rotation = 1),
   'the sorter’s position': ({ game }) => (game.sorter.position.x = 5),

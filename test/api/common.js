@@ -1,6 +1,7 @@
 // What the tests of the public interface share.
 import * as lib from 'three-sprite-sort';
 import { beforeEach, vi } from 'vitest';
+import { drawnPositionOf } from '../drawn.js';
 import { paint } from '../reference/index.js';
 import { RED, saveAndLoad, World } from '../scenes/index.js';
 
@@ -51,7 +52,7 @@ export class Game extends World {
   }
 }
 
-export const depthOf = (object) => object.matrixWorld.elements[14];
+export const depthOf = (part) => drawnPositionOf(part).z;
 
 /** Vectors and colours as arrays, so that they compare by value. */
 export function plain(value) {

@@ -2,6 +2,7 @@
 import * as THREE from 'three';
 import * as lib from 'three-sprite-sort';
 import { describe, expect, test } from 'vitest';
+import { drawnPositionOf } from '../drawn.js';
 import { RED, randomScene, solidTexture } from '../scenes/index.js';
 import { depthOf, Game, reload } from './common.js';
 
@@ -43,12 +44,13 @@ describe.each([
   ['a VisualRoot', lib.VisualRoot],
   ['a Group of that name', THREE.Group],
 ])('under %s', (_, rootType) => {
-  test('only the world matrices of visuals show the offset', () => {
-    const { game, actor, sort, root, collider, visuals } = createPlayer({ depthScale: 0.01 }, rootType);
+  test('only visuals are drawn at the offset, and no world matrix shows it', () => {
+    const { game, actor, sort, body, hat, collider } = createPlayer({ depthScale: 0.01 }, rootType);
     game.update();
-    expect(depthOf(root)).toBeCloseTo(sort.depthOffset, 9);
-    for (const visual of visuals) expect(depthOf(visual)).toBeCloseTo(0.6, 2);
-    for (const object of [actor, collider]) expect(positionOf(object).toArray()).toEqual([50, -60, 0]);
+    expect(depthOf(body)).toBeCloseTo(sort.depthOffset, 9);
+    for (const part of [body, hat]) expect(depthOf(part)).toBeCloseTo(0.6, 2);
+    expect(depthOf(collider)).toBe(0);
+    for (const object of everyObject(actor)) expect(positionOf(object).toArray()).toEqual([50, -60, 0]);
 
     const ray = new THREE.Raycaster(new THREE.Vector3(51, -60, 4), new THREE.Vector3(0, 0, -1));
     expect(ray.intersectObject(collider)[0].point.toArray()).toEqual([51, -60, 0.5]);
@@ -74,12 +76,12 @@ describe.each([
   });
 
   test('a flipped, scaled and turned parent does not change it', () => {
-    const { game, actor, sort, visuals } = createPlayer({ depthScale: 0.01 }, rootType);
+    const { game, actor, sort, body, hat } = createPlayer({ depthScale: 0.01 }, rootType);
     sort.originMode = 'actor';
     actor.rotateZ(1).rotateY(Math.PI).scale.set(-2, 3, -5);
     game.update();
-    for (const visual of visuals) {
-      expect(positionOf(visual).distanceTo(new THREE.Vector3(50, -60, 0.6))).toBeLessThan(0.01);
+    for (const part of [body, hat]) {
+      expect(drawnPositionOf(part).distanceTo(new THREE.Vector3(50, -60, 0.6))).toBeLessThan(0.01);
     }
   });
 
@@ -90,13 +92,13 @@ describe.each([
       game.scene.updateMatrixWorld();
       for (const object of everyObject(actor)) Object.assign(object, { [off]: false }).matrixWorld.clone();
       game.update();
-      const before = visuals.map(positionOf);
+      const before = visuals.map(drawnPositionOf);
       for (let frame = 0; frame < 10000; frame++) {
         game.sorter.invertSort = frame % 2 === 0;
         if (frame % 3 === 0) game.scene.updateMatrixWorld();
         game.update();
       }
-      expect(visuals.map(positionOf)).toEqual(before);
+      expect(visuals.map(drawnPositionOf)).toEqual(before);
       expect(before[2].z).toBeGreaterThan(0);
     },
   );

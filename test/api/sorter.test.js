@@ -2,6 +2,7 @@
 import * as THREE from 'three';
 import { SortGroup, SpriteSortHelper } from 'three-sprite-sort';
 import { describe, expect, test } from 'vitest';
+import { drawnPositionOf } from '../drawn.js';
 import { BLUE, drawTexture, RED, solidTexture } from '../scenes/index.js';
 import { depthOf, Game, warnings } from './common.js';
 
@@ -88,9 +89,9 @@ describe('depth', () => {
     for (const scale of [0.01, -0.01]) {
       sorter.depthScale = scale;
       expect(game.order(a, b)).toEqual(scale > 0 ? ['a', 'b'] : ['b', 'a']);
-      for (const { sort, root } of [a, b]) {
+      for (const { sort, mesh } of [a, b]) {
         expect(Math.abs(sort.depthOffset - sort.getCurrentSortValue() * scale)).toBeLessThan(3 * STEP);
-        expect(depthOf(root)).toBeCloseTo(sort.depthOffset, 9);
+        expect(depthOf(mesh)).toBeCloseTo(sort.depthOffset, 9);
       }
     }
   });
@@ -98,11 +99,11 @@ describe('depth', () => {
   test('an actor can have its own depthScale and cameraDepthAxis', () => {
     const { game, a, b } = createPair({ sorter: { depthScale: 0.01 } }, { depthScale: 0.02 });
     expect(game.order(a, b)).toEqual(['b', 'a']);
-    expect(depthOf(a.root)).toBeCloseTo(1, 2);
+    expect(depthOf(a.mesh)).toBeCloseTo(1, 2);
     a.sort.cameraDepthAxis = [0, 0, 2];
     game.update();
     expect(a.sort.depthOffset).toBeCloseTo(1, 2);
-    expect(depthOf(a.root)).toBeCloseTo(2, 2);
+    expect(depthOf(a.mesh)).toBeCloseTo(2, 2);
   });
 
   test('a numeric depthScale still breaks ties and keeps layers', () => {
@@ -132,7 +133,7 @@ describe('depth', () => {
   test('cameraDepthAxis and sortAxis serve an XZ world', () => {
     const { game, a, b } = createPair({ plane: 'xz', sorter: { sortAxis: [0, 0, 1], cameraDepthAxis: [0, 1, 0] } });
     game.update();
-    const [low, high] = [a, b].map(({ root }) => new THREE.Vector3().setFromMatrixPosition(root.matrixWorld));
+    const [low, high] = [a, b].map(({ mesh }) => drawnPositionOf(mesh));
     expect(high.y).toBeGreaterThan(low.y);
     expect([low.x, low.z]).toEqual([a.actor.position.x, a.actor.position.z]);
     expect(game.sorter.validate()).toEqual([]);

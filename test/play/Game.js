@@ -136,10 +136,7 @@ export class Game extends World {
     this.sorter = scene.children.find(({ isSpriteSorter }) => isSpriteSorter);
   }
 
-  /**
-   * A copy for the reference to read. Reading an object's vectors makes the library watch that object in every sort,
-   * which would hide any change that it fails to notice.
-   */
+  /** A copy for the reference to read, so that its walks over the tree tell the library of no change. */
   twin() {
     const scene = this.scene.clone();
     return { ...this, scene, sorter: scene.children.find(({ isSpriteSorter }) => isSpriteSorter) };

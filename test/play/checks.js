@@ -1,10 +1,11 @@
 // What must hold after every step. Each check throws a plain Error, so that they run in Node and in a page.
 import { Box2, Vector3 } from 'three';
+import { drawnPositionOf } from '../drawn.js';
 import { paintersOrder, worldMatrixOf } from '../reference/index.js';
 import { quadOf } from '../reference/quads.js';
 import { rasterize } from '../reference/raster.js';
 import { viewOf } from '../reference/space.js';
-import { isDrawable, isInside, sortOf } from '../reference/tree.js';
+import { isInside, sortOf } from '../reference/tree.js';
 import { nodesIn } from './Game.js';
 
 const SCREEN = new Box2().setFromPoints([new Vector3(-1, -1), new Vector3(1, 1)]);
@@ -16,18 +17,13 @@ function demand(isTrue, describe) {
   if (!isTrue) throw new Error(describe());
 }
 
-/** Only visuals move, and only along the view. */
-function checkWorldMatrices(nodes, view) {
+/** No object ever shows an offset. */
+function checkWorldMatrices(nodes) {
   for (const node of nodes) {
-    const expected = worldMatrixOf(node);
-    const offset = new Vector3()
-      .setFromMatrixPosition(node.matrixWorld)
-      .sub(new Vector3().setFromMatrixPosition(expected));
-    if (isDrawable(node) || node.name.startsWith('visual')) offset.projectOnPlane(view.toward);
-    const isSame = expected.elements.every(
-      (value, i) => i > 11 || Math.abs(value - node.matrixWorld.elements[i]) < 1e-9,
+    const isSame = worldMatrixOf(node).elements.every(
+      (value, i) => Math.abs(value - node.matrixWorld.elements[i]) < 1e-9,
     );
-    demand(isSame && offset.length() < 1e-9, () => `The world matrix of "${node.name || node.type}" is wrong.`);
+    demand(isSame, () => `The world matrix of "${node.name || node.type}" is wrong.`);
   }
 }
 
@@ -37,7 +33,7 @@ function checkDepths({ sorter }, parts, view) {
   const placed = parts.map(({ live, quad }) => {
     const corners = [view.project(quad.corner(0, 0)), view.project(quad.corner(1, 1))];
     const box = new Box2().setFromPoints(corners).intersect(SCREEN).expandByScalar(-1e-6);
-    return { live, box, depth: new Vector3().setFromMatrixPosition(live.object.matrixWorld).dot(view.toward) };
+    return { live, box, depth: drawnPositionOf(live.object).dot(view.toward) };
   });
   placed.forEach((front, index) => {
     for (const back of placed.slice(0, index)) {
@@ -101,7 +97,7 @@ export function checkOrder(game) {
   }));
   const whole = parts.filter(({ isWhole }) => isWhole);
   try {
-    checkWorldMatrices(nodes, view);
+    checkWorldMatrices(nodes);
     checkDepths(
       game,
       whole.filter(({ live }) => live.spriteId === undefined),

@@ -11,7 +11,7 @@ function localMatrixOf(object) {
   return copy.matrix;
 }
 
-/** Where the game put an object. `matrixWorld` is never read, because the library writes its offsets there. */
+/** Where the game put an object. `matrixWorld` is never read, because the library writes it. */
 export function worldMatrixOf(object) {
   return object ? worldMatrixOf(object.parent).multiply(localMatrixOf(object)) : new Matrix4();
 }

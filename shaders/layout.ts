@@ -1,0 +1,125 @@
+// What the two shaders read, in one place. GLSL gets these names as defines and uniforms, and TSL imports them.
+import { Matrix3, Vector2, Vector3, Vector4 } from 'three';
+
+/** The width of a data texture. Every device of today allows this much each way. */
+export const ROW_SHIFT = 12;
+export const TEXELS_IN_ROW = 1 << ROW_SHIFT;
+/** Quads in one instance. Instances of a single quad leave most of a GPU's vertex units idle. */
+export const CHUNK = 256;
+/** The most textures of sprites in one draw, where the device has room for them. */
+export const MOST_MAPS = 16;
+
+/** The share of a texel by which a sample between two texels takes the later one, as it does on any mesh. */
+export const TEXEL_BIAS = 1 / 512;
+/** A number that is the same at three corners may be off by this much between them. */
+export const TEST_MARGIN = 1e-5;
+
+/** The texels of a row's *shape*. Directions are in world space. */
+export const SHAPE = {
+  /** The quad's edge along the frame's width, and the anchor's x. */
+  ACROSS: 0,
+  /** Its edge up the frame's height, and the anchor's y. */
+  UP: 1,
+  /** In pixels. */
+  FRAME: 2,
+  /** Colour and opacity. */
+  TINT: 3,
+  /** The alpha test, or 0 to blend. */
+  STYLE: 4,
+  TEXELS: 5,
+};
+
+/**
+ * The first texel of an *entry* is x, y and level in view space, then `id << ID_SHIFT | map << 1 | isBatchSprite`.
+ * One more follows for each of `PLACED`, `CUT` and `PAINTED` that the draw has, in that order.
+ */
+export const ID_SHIFT = 6;
+/** The map of a solid colour. */
+export const NO_MAP = 31;
+
+/** What a draw uses. Its shader has nothing else, since each varying and fetch costs a software renderer dearly. */
+export const FEATURES = {
+  /** Entries name rows of the draw list; or sprites of one batch; or some of each. */
+  ROWS: 1,
+  BATCH: 2,
+  /** There are no entries. A batch's sprites come in id order, or as listed, and look their level up by their row. */
+  WHOLE_BATCH: 4,
+  LISTED: 8,
+  /** The batch's records have a scale, a rotation and an opacity. */
+  POSED: 16,
+  TINTED: 32,
+  /** Some sprites have an alpha test of their own. */
+  TESTED: 64,
+  /** Some have no texture. */
+  SOLID: 128,
+  /** Filtering could reach past a frame. Otherwise uvs are in texels, and each sample is at the centre of one. */
+  CLAMPED: 256,
+  GRADIENTS: 512,
+  /** A texture has an offset, a repeat or a rotation. */
+  TRANSFORMED: 1024,
+  /** A texture is sRGB video, which the GPU does not decode. */
+  DECODED: 2048,
+  /** Entries have the true depth of the anchor, and that of the ground below the camera. */
+  PLACED: 4096,
+  /** Entries have the rectangle to which they are cut: left, right, bottom, top. */
+  CUT: 8192,
+  /** Entries have a colour that replaces the sprite's. */
+  PAINTED: 16384,
+  LIT: 32768,
+  /** Sprites stand upright on the ground of a tilted view. */
+  TILTED: 65536,
+  /** Sprites are drawn at their true depth. */
+  PERSPECTIVE: 131072,
+  /** It has a `cutoff`. */
+  DISCARDS: 262144,
+};
+
+/** Where an entry has each of its further texels, and how many it has in all. */
+export function entryLayout(
+  features: number,
+): Record<`${'PLACED' | 'CUT' | 'PAINTED'}_TEXEL` | 'ENTRY_TEXELS', number> {
+  const CUT_TEXEL = features & FEATURES.PLACED ? 2 : 1;
+  const PAINTED_TEXEL = features & FEATURES.CUT ? CUT_TEXEL + 1 : CUT_TEXEL;
+  return {
+    PLACED_TEXEL: 1,
+    CUT_TEXEL,
+    PAINTED_TEXEL,
+    ENTRY_TEXELS: PAINTED_TEXEL + (features & FEATURES.PAINTED ? 1 : 0),
+  };
+}
+
+/** The numbers that steer one draw. */
+export const createUniforms = () => ({
+  /** The first texel of its entries, and how many quads it has. */
+  first: 0,
+  count: 0,
+  /** The least alpha that it draws. */
+  cutoff: 0,
+  /** World units in a pixel; 0 in perspective, where a pixel has no one size. */
+  pixel: 0,
+  /** Turns a direction from world to view space. */
+  toView: new Matrix3(),
+  /** How much nearer an upright board comes for a unit to the right and a unit up; then the same for the ground. */
+  slopes: new Vector4(),
+  /** The nearest depth that a board may reach, and the margin by which a sprite clears the ground. */
+  limits: new Vector2(),
+  /** The batch's axes and origin, in view space. */
+  batchX: new Vector3(),
+  batchY: new Vector3(),
+  batchOrigin: new Vector3(),
+  /** The batch's units in a pixel of its textures, its alpha test, and the number of its first map in the draw. */
+  batchUnit: 0,
+  batchCutoff: 0,
+  batchMap: 0,
+  /** A sprite's row is `dot(rowOf, (x, y, 1))`, up to `lastRow`. The rows' levels start at `firstLevel` in the table. */
+  rowOf: new Vector3(),
+  lastRow: 0,
+  firstLevel: 0,
+  /** Added to the level that a batch's sprite finds by itself. */
+  lift: 0,
+});
+
+export type Uniforms = ReturnType<typeof createUniforms>;
+
+/** The data textures. `entries` has the listed ids of a whole batch, and `shapes` the levels of its rows. */
+export const TABLES = ['entries', 'shapes', 'positions', 'records'] as const;

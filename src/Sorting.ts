@@ -1,0 +1,245 @@
+import { type Camera, type Object3D, OrthographicCamera, type Scene, Vector3 } from 'three';
+import { CameraPass, type SorterValues } from './CameraPass.js';
+import { Collector } from './collect/Collector.js';
+import { NONE } from './data/growth.js';
+import { clearScratches } from './data/Sprite.js';
+import { Overlay } from './debug/Overlay.js';
+import { offsetOf } from './depth/offsets.js';
+import { RenderWatch } from './draw/RenderWatch.js';
+import { checkRenderer, type Shading } from './draw/Run.js';
+import { endLoans } from './draw/StandIn.js';
+import { Entry } from './list/DrawList.js';
+import { EVERYTHING } from './list/Scope.js';
+import type { Sequence } from './list/Sequence.js';
+import { type ActorService, type Flagged, rootOf } from './objects/family.js';
+import { freeze, rulesOf, sortValueOf } from './order/values.js';
+import { type SortStats, writeStats } from './stats.js';
+
+/** Cameras whose passes are kept, and the sorts after which one that is not used is let go. */
+const MOST_PASSES = 8;
+const IDLE_SORTS = 600;
+
+export interface SorterSettings extends SorterValues {
+  autoUpdate?: boolean;
+  defaults?: object;
+}
+
+/** A sorter at work: one collector, a pass for each camera, and the moments of a render at which they run. */
+export class Sorting implements ActorService {
+  collector: Collector;
+  /** The last camera that was sorted for, and its pass. */
+  camera: Camera | null = null;
+  pass: CameraPass | null = null;
+  /** By camera, the least recently used first. */
+  private readonly passes = new Map<number, { pass: CameraPass; usedAt: number }>();
+  private sorts = 0;
+  private readonly watch: RenderWatch;
+  private overlay: Overlay | null = null;
+  private guess: Camera | null = null;
+  /** The tree has been polled for the render that is under way. */
+  private isPolled = false;
+
+  /** `fail` is called when a pass over the tree has thrown, which leaves this of no further use. */
+  constructor(
+    private readonly sorter: Object3D & { stats: SortStats },
+    private readonly values: SorterSettings,
+    readonly shading: Shading,
+    private readonly fail: () => void,
+  ) {
+    this.collector = new Collector(sorter);
+    this.collector.setDefaults(values.defaults ?? {});
+    this.collector.list.frozen = values.autoUpdate === false;
+    const started = (renderer: object, hasCallback: boolean): void => {
+      checkRenderer(renderer, shading);
+      // The user's own callback comes after the update of the matrices, and may move things.
+      if (hasCallback) this.isPolled = false;
+    };
+    this.watch = new RenderWatch(started, () => this.giveBack());
+  }
+
+  /** One of the sorter's options has changed. */
+  changed(name: string): void {
+    const { collector, pass, values } = this;
+    if (name === 'defaults') collector.setDefaults(values.defaults ?? {});
+    if (name === 'autoUpdate') collector.list.frozen = values.autoUpdate === false;
+    if (name === 'autoUpdate' && pass) freeze(pass.sequence, collector.list.frozen);
+    collector.list.touchAll();
+  }
+
+  /** Stands in for `updateMatrixWorld`. The sorter's own world matrix must be up to date. */
+  updateWorld(): void {
+    this.poll();
+    this.isPolled = true;
+    this.watch.expect(rootOf(this.sorter));
+  }
+
+  /** Sorts outside a render, by default for the last camera. With `thaws`, even if the order is frozen. */
+  sortNow(given: Camera | null, thaws = false): Sequence {
+    const camera = given ?? this.camera ?? this.guessCamera();
+    this.sorter.updateWorldMatrix(true, false);
+    camera.updateWorldMatrix(true, false);
+    this.poll();
+    this.collect(camera);
+    const pass = this.passFor(camera, false);
+    if (thaws && this.collector.list.frozen) freeze(pass.aim(camera), true);
+    this.sort(pass, camera);
+    this.camera = given ?? this.camera;
+    return pass.sequence;
+  }
+
+  /** Sorts in a render, and returns what the renderer is to list. `helpers` are the sorter's `SpriteSortHelper`s. */
+  render(camera: Camera, helpers: Object3D[]): Object3D[] | null {
+    const root = rootOf(this.sorter) as Flagged & Scene;
+    // Before 0.187, WebGPURenderer walks a shadow pass like any other.
+    if (root.overrideMaterial && 'isShadowPassMaterial' in root.overrideMaterial) return null;
+    if (!this.isPolled) this.poll();
+    this.collect(camera);
+    const pass = this.passFor(camera, !!root.overrideMaterial);
+    pass.surface = this.watch.enter(root, pass.surface);
+    this.camera = camera;
+    this.sort(pass, camera);
+    if (pass.surface.perObject) this.watch.awaitEnd(root);
+    const objects = pass.draw();
+    this.sorter.stats.drawCalls = pass.drawing.writer.count;
+    clearScratches();
+
+    const showsAll = helpers.some((helper) => isShownIn(root, helper) && helper.layers.test(camera.layers));
+    if (!(showsAll || pass.sequence.entryFlags & Entry.DEBUG) || root.overrideMaterial) return objects;
+    this.overlay ??= new Overlay();
+    this.overlay.paint(this.collector, pass.sequence, showsAll);
+    return [...objects, this.overlay];
+  }
+
+  /**
+   * Calls back with an order of all that there is, hidden or out of view, for the last camera. Batches have rows only
+   * where the view is, so that is widened to hold some of their sprites.
+   */
+  withEverything<T>(sprites: { object: Object3D; spriteId?: number }[], read: (sequence: Sequence) => T): T {
+    const pass = new CameraPass(this.collector.list, this.sorter, this.values, this.shading);
+    const { view } = pass.aim(this.camera ?? this.guessCamera());
+    for (const { object, spriteId = 0 } of sprites) {
+      const { positions } = object as { positions?: Float32Array };
+      if (!positions) continue;
+      const point = object.localToWorld(new Vector3(positions[spriteId * 2], positions[spriteId * 2 + 1], 0));
+      view.include(view.turn(point.toArray(), 0, point).sub(view.eye));
+    }
+    try {
+      pass.order(EVERYTHING);
+      return read(pass.sequence);
+    } finally {
+      pass.dispose();
+    }
+  }
+
+  rankOf(part: Object3D): number {
+    return this.pass?.sequence.placeOf(this.collector.rowOf(part)) ?? NONE;
+  }
+
+  depthOffsetOf(sort: Object3D): number {
+    const actor = this.collector.knownActorOf(sort);
+    if (!actor?.settings.enabled || !this.pass) return 0;
+    const { sequence } = this.pass;
+    const { along, shift } = rulesOf(sequence, actor.entry);
+    return (offsetOf(sequence, actor.entry) ?? sortValueOf(sequence, actor.entry) * shift + 0) / along;
+  }
+
+  sortValueOf(sort: Object3D): number {
+    const actor = this.collector.actorOf(sort);
+    if (!actor) return 0;
+    const camera = this.camera ?? this.guessCamera();
+    return sortValueOf(this.pass?.sequence ?? this.passFor(camera, false).aim(camera), actor.entry);
+  }
+
+  readOrigin(sort: Object3D): void {
+    const actor = this.collector.actorOf(sort, true);
+    if (actor) this.collector.readOrigin(actor);
+  }
+
+  referenceOf(sort: Object3D, name: string): Object3D | undefined {
+    return this.collector.referenceOf(sort, name);
+  }
+
+  dispose(): void {
+    const passes = [...this.passes.values()];
+    const free = (): void => {
+      for (const { pass } of passes) pass.dispose();
+      this.shading.dispose();
+      this.overlay?.dispose();
+    };
+    this.giveBack();
+    this.watch.dispose();
+    this.collector.dispose();
+    free();
+    // A render that is under way has listed our draws, and will upload again what was freed now.
+    queueMicrotask(free);
+  }
+
+  private poll(): void {
+    this.giveBack();
+    try {
+      this.collector.mirror.update();
+    } catch (error) {
+      // A user's own `updateMatrix` has thrown, and the rest of the pass is lost.
+      this.fail();
+      throw error;
+    }
+  }
+
+  private collect(camera: Camera): void {
+    this.isPolled = false;
+    if (this.collector.isMostlyEmpty) {
+      for (const { pass } of this.passes.values()) pass.dispose();
+      this.passes.clear();
+      this.collector = this.collector.renew();
+    }
+    this.collector.collect(camera);
+  }
+
+  private sort(pass: CameraPass, camera: Camera): void {
+    this.pass = pass;
+    pass.sort(camera, this.collector.classifier.partCount);
+    writeStats(this.sorter.stats, this.collector, pass, this.values.maxDepth ?? Infinity);
+    clearScratches();
+  }
+
+  /** An override pass draws other things than the camera's main one, and so has a pass of its own. */
+  private passFor(camera: Camera, isOverridden: boolean): CameraPass {
+    const { passes } = this;
+    const key = isOverridden ? ~camera.id : camera.id;
+    let record = passes.get(key);
+    passes.delete(key);
+    for (const [other, each] of passes) {
+      const isIdle = this.sorts - each.usedAt > IDLE_SORTS;
+      if (!isIdle && (record || passes.size < MOST_PASSES)) break;
+      passes.delete(other);
+      if (record) each.pass.dispose();
+      record ??= each;
+    }
+    record ??= { pass: new CameraPass(this.collector.list, this.sorter, this.values, this.shading), usedAt: 0 };
+    record.usedAt = ++this.sorts;
+    passes.set(key, record);
+    return record.pass;
+  }
+
+  /** Ends whatever a render has on loan from the user's objects. It does so by itself, unless it has thrown. */
+  private giveBack(): void {
+    endLoans();
+    for (const { pass } of this.passes.values()) pass.drawing.inPerson.restore();
+  }
+
+  /** Before any camera has been given: one that looks along the depth axis. */
+  private guessCamera(): Camera {
+    this.guess ??= new OrthographicCamera(-1, 1, 1, -1, -1000, 1000);
+    const { position, quaternion, up } = this.guess;
+    const { sortAxis, cameraDepthAxis } = this.values;
+    if (cameraDepthAxis?.lengthSq()) position.copy(cameraDepthAxis);
+    else position.set(0, sortAxis?.z ? 1 : 0, sortAxis?.z ? 0 : 1);
+    quaternion.setFromUnitVectors(up.set(0, 0, 1), position.normalize());
+    this.guess.updateMatrixWorld();
+    return this.guess;
+  }
+}
+
+function isShownIn(root: Object3D, object: Object3D): boolean {
+  return object.visible && (object.parent ? isShownIn(root, object.parent) : object === root);
+}

@@ -1,0 +1,244 @@
+import { Vector3 } from 'three';
+import { grown, NONE } from '../data/growth.js';
+import { HARD, HARD_IF_MAGNIFIED } from '../data/Picture.js';
+import { report } from '../data/problems.js';
+import { Sprite } from '../data/Sprite.js';
+import { Row } from '../list/DrawList.js';
+import type { Sequence } from '../list/Sequence.js';
+import { writeEdges, writeLook } from '../list/shapes.js';
+import { dotAt, type Rectangle } from '../list/View.js';
+import type { BatchState } from './BatchState.js';
+import { holds, NearbySprites } from './NearbySprites.js';
+import type { Rows } from './Rows.js';
+import { ELEVATION, FLAGS, SHOWN, SORT_OFFSET } from './SpriteStore.js';
+
+const sprite = new Sprite();
+const window: Rectangle = { left: 0, right: 0, bottom: 0, top: 0 };
+const point = new Vector3();
+
+/** One batch as one camera sees it: how it lies in the view, and which of its sprites can be seen. */
+export class BatchView {
+  /** Its row of the draw list. */
+  row = NONE;
+  /** Its axes and its origin, in view space. */
+  readonly xAxis = new Vector3();
+  readonly yAxis = new Vector3();
+  readonly origin = new Vector3();
+  /** A sprite's key is the dot product of this with `(x, y + sortOffset, 1)`, and its row likewise, rounded down. */
+  readonly keyOf = new Vector3();
+  readonly rowOf = new Vector3();
+  /** The least and the most key that can be in view. */
+  leastKey = 0;
+  mostKey = 0;
+  inView = false;
+  /** Its sprites get their levels in the vertex shader, with no sort here. */
+  isHard = false;
+  /** Its step within a row of its group. */
+  level = 0;
+  readonly nearby: NearbySprites;
+  /** From `sortByRow`: the ids in view, and where each row's ids end. */
+  sorted = new Int32Array(0);
+  ends = new Int32Array(0);
+  /** The positions from which a sprite can reach into the view. */
+  private readonly window: Rectangle = { ...window };
+  private readonly worldAxes = new Float64Array(6);
+  private rowsFound = new Int16Array(0);
+  private version = NONE;
+
+  constructor(
+    readonly state: BatchState,
+    private readonly sequence: Sequence,
+  ) {
+    this.nearby = new NearbySprites(state.store);
+    state.listers.add(this.nearby);
+  }
+
+  /** The bits `Row.LIT` and `Row.SHADOWED`. */
+  get light(): number {
+    return this.state.values.lit ? Row.LIT | (this.state.object.receiveShadow ? Row.SHADOWED : 0) : 0;
+  }
+
+  /** Takes in the changes that nothing reports. Returns whether the last `update` still holds. */
+  refresh(): boolean {
+    const { state } = this;
+    state.flushPositions();
+    state.extent.checkPictures();
+    if (state.object.castShadow) state.syncPlainForm();
+    return state.store.version === this.version;
+  }
+
+  update(isShown: boolean): void {
+    const { state, xAxis, yAxis, origin, keyOf, window } = this;
+    const { store, extent, object } = state;
+    const { view, rules } = this.sequence;
+    this.refresh();
+    this.version = store.version;
+    this.inView = isShown && store.ids.used > 0;
+    if (!this.inView) return;
+    extent.update();
+    if (extent.hasMisfit) report('frame-outside-image', object);
+
+    const { elements } = object.matrixWorld;
+    view.turn(elements, 0, xAxis);
+    view.turn(elements, 4, yAxis);
+    view.turn(elements, 12, origin).sub(view.eye);
+    for (let i = 0; i < 6; i++) this.worldAxes[i] = elements[i < 3 ? i : i + 1];
+    keyOf.set(
+      dotAt(rules.sortAxis, elements, 0),
+      dotAt(rules.sortAxis, elements, 4),
+      dotAt(rules.sortAxis, elements, 12),
+    );
+    keyOf.multiplyScalar(rules.keyScale);
+
+    if (view.perspective) this.findWindowInPerspective();
+    else this.findWindow(window, view);
+    const [left, right] = [keyOf.x * window.left, keyOf.x * window.right];
+    const [bottom, top] = [keyOf.y * (window.bottom + extent.leastOffset), keyOf.y * (window.top + extent.mostOffset)];
+    this.leastKey = keyOf.z + Math.min(left, right) + Math.min(bottom, top);
+    this.mostKey = keyOf.z + Math.max(left, right) + Math.max(bottom, top);
+    this.inView = Number.isFinite(this.mostKey - this.leastKey + origin.z);
+    if (!this.inView) return;
+    this.nearby.update(window);
+    this.inView = this.nearby.count > 0;
+
+    const scale = Math.sqrt(Math.min(xAxis.x ** 2 + xAxis.y ** 2, yAxis.x ** 2 + yAxis.y ** 2));
+    const isMagnified = extent.smallestTexel * scale > 1.01 * view.pixelSize;
+    this.isHard = !view.tilted && (extent.hardness === HARD || (extent.hardness === HARD_IF_MAGNIFIED && isMagnified));
+  }
+
+  /** `null` puts every sprite in row 0, which leaves them in id order. */
+  useRows(rows: Rows | null): void {
+    const { x, y, z } = this.keyOf;
+    if (rows) this.rowOf.set(x / rows.size, y / rows.size, (z - rows.first) / rows.size + 0.5);
+    else this.rowOf.setScalar(0);
+  }
+
+  /** A sprite's key, or with `rowOf` its row before rounding. */
+  valueOf(id: number, factors: Vector3): number {
+    const { positions } = this.state.store;
+    const y = positions.data[id * 2 + 1] + this.state.store.getFloat(id, SORT_OFFSET);
+    return factors.x * positions.data[id * 2] + factors.y * y + factors.z;
+  }
+
+  /** For each nearby sprite, its row, or `NONE` if it is hidden or cannot reach into `area`. Valid until the next call. */
+  findRows(rowCount: number, area?: Rectangle): Int16Array {
+    const { store, extent } = this.state;
+    const { stride } = store;
+    const { data: records, floats } = store.records;
+    const positions = store.positions.data;
+    const { count, isListed } = this.nearby;
+    const ids = this.nearby.ids.data;
+    const { left, right, bottom, top } = area ? this.findWindow(window, area) : this.window;
+    const { x: perX, y: perY, z: base } = this.rowOf;
+    const hasOffsets = extent.leastOffset < extent.mostOffset;
+    this.rowsFound = grown(this.rowsFound, count);
+    const rows = this.rowsFound;
+    for (let i = 0; i < count; i++) {
+      const id = isListed ? ids[i] | 0 : i;
+      const x = positions[id * 2];
+      const y = positions[id * 2 + 1];
+      const shows = x >= left && x <= right && y >= bottom && y <= top && (records[id * stride + FLAGS] & SHOWN) !== 0;
+      const exact = perX * x + perY * (hasOffsets ? y + floats[id * stride + SORT_OFFSET] : y) + base;
+      rows[i] = !shows ? NONE : exact < 0 ? 0 : exact >= rowCount ? rowCount - 1 : exact | 0;
+    }
+    return rows;
+  }
+
+  /** A counting sort, which keeps id order inside a row. */
+  sortByRow(rowCount: number): void {
+    const { count, isListed } = this.nearby;
+    const ids = this.nearby.ids.data;
+    const rows = this.findRows(rowCount);
+    this.sorted = grown(this.sorted, count);
+    this.ends = grown(this.ends, rowCount + 1).fill(0);
+    const { sorted, ends } = this;
+    for (let i = 0; i < count; i++) ends[rows[i] + 1]++;
+    ends[0] = 0;
+    for (let row = 1; row < rowCount; row++) ends[row] += ends[row - 1];
+    for (let i = 0; i < count; i++) {
+      const row = rows[i];
+      if (row >= 0) sorted[ends[row]++] = isListed ? ids[i] : i;
+    }
+  }
+
+  /** Gives a sprite of a span an extra place and a row, at `level`. Returns `NONE` if it is not drawn. */
+  expand(id: number, span: number, level: number): number {
+    const { state, sequence } = this;
+    const { list, view } = sequence;
+    if (!state.describe(id, sprite)) return NONE;
+    const place = sequence.addExtra(span, id);
+    const row = sequence.row[place];
+    const positions = state.store.positions.data;
+    list.rows.flags[row] = writeLook(list, row, sprite, sprite.hardness(state.values.alphaMode)) | this.light;
+    list.rows.entry[row] = list.rows.entry[this.row];
+    writeEdges(list.rows, row, this.worldAxes, 0);
+    const { x, y, z } = point
+      .copy(this.origin)
+      .addScaledVector(this.xAxis, positions[id * 2])
+      .addScaledVector(this.yAxis, positions[id * 2 + 1]);
+    sequence.level[place] = view.tilted ? Math.max(level, view.levelAt(x, y, z) + view.step) : level;
+    sequence.ground[place] = z - view.groundX * x - view.groundY * y;
+    point.addScaledVector(this.yAxis, state.store.getFloat(id, ELEVATION));
+    sequence.x[place] = point.x;
+    sequence.y[place] = point.y;
+    sequence.z[place] = point.z;
+    return place;
+  }
+
+  release(): void {
+    const { state, nearby } = this;
+    state.listers.delete(nearby);
+    nearby.ids.dispose();
+    // It may be gone for good, or have been disposed of in a render that then drew it.
+    if (state.listers.size === 0) state.store.dispose();
+  }
+
+  /** Writes the positions from which a sprite can reach into a rectangle of the view. */
+  private findWindow(target: Rectangle, { left, right, bottom, top }: Rectangle): Rectangle {
+    const { xAxis, yAxis, origin } = this;
+    const { extent } = this.state;
+    let x = (left + right) / 2;
+    let y = (bottom + top) / 2;
+    if (this.sequence.view.perspective) {
+      if (left < right) return this.window;
+      const normal = point.crossVectors(xAxis, yAxis);
+      const distance = normal.dot(origin) / (normal.x * x + normal.y * y - normal.z);
+      [x, y] = [x * distance, y * distance];
+    } else if (!(right - left < Infinity)) return this.window;
+    const area = xAxis.x * yAxis.y - xAxis.y * yAxis.x;
+    const middleX = (yAxis.y * (x - origin.x) - yAxis.x * (y - origin.y)) / area;
+    const middleY = (xAxis.x * (y - origin.y) - xAxis.y * (x - origin.x)) / area;
+    const halfX = (Math.abs(yAxis.y) * (right - left) + Math.abs(yAxis.x) * (top - bottom)) / Math.abs(2 * area);
+    const halfY = (Math.abs(xAxis.y) * (right - left) + Math.abs(xAxis.x) * (top - bottom)) / Math.abs(2 * area);
+    target.left = middleX - halfX - extent.right;
+    target.right = middleX + halfX - extent.left;
+    target.bottom = middleY - halfY - extent.top;
+    target.top = middleY + halfY - extent.bottom;
+    return target;
+  }
+
+  /** A frustum can reach to the horizon, so the window is fitted to the sprites that may be in it. */
+  private findWindowInPerspective(): void {
+    const { xAxis, yAxis, origin, window } = this;
+    const { store, extent } = this.state;
+    const { elements: lens } = this.sequence.view.projection;
+    const positions = store.positions.data;
+    const slopeX = (1 + Math.abs(lens[8])) / Math.abs(lens[0]);
+    const slopeY = (1 + Math.abs(lens[9])) / Math.abs(lens[5]);
+    const radius = (extent.right - extent.left) * xAxis.length() + (extent.top - extent.bottom) * yAxis.length();
+    window.left = window.bottom = Infinity;
+    window.right = window.top = -Infinity;
+    for (let id = 0; id < store.ids.end; id++) {
+      const x = positions[id * 2];
+      const y = positions[id * 2 + 1];
+      point.copy(origin).addScaledVector(xAxis, x).addScaledVector(yAxis, y);
+      const distance = radius - point.z;
+      if (!(Math.abs(point.x) - radius < distance * slopeX && Math.abs(point.y) - radius < distance * slopeY)) continue;
+      if (holds(window, x, y)) continue;
+      window.left = Math.min(window.left, x);
+      window.right = Math.max(window.right, x);
+      window.bottom = Math.min(window.bottom, y);
+      window.top = Math.max(window.top, y);
+    }
+  }
+}

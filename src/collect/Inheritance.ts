@@ -1,0 +1,52 @@
+import { NONE } from '../data/growth.js';
+import type { SpriteSettings } from '../objects/optionTypes.js';
+import type { Hosts } from './Hosts.js';
+import type { Mirror } from './Mirror.js';
+import type { Roles } from './Roles.js';
+import { ROOT } from './Tree.js';
+
+/** What an object takes from those above it. A guest takes its layer and z from its host, and not from its parent. */
+export class Inheritance {
+  layer = 0;
+  zIndex = 0;
+  /** The `renderOrder` of the nearest Group below the sorter; NaN if there is none. */
+  groupOrder = NaN;
+  /** It is in the overlay of an empty seat. */
+  isVacant = false;
+
+  constructor(
+    private readonly mirror: Mirror,
+    private readonly roles: Roles,
+    private readonly hosts: Hosts,
+  ) {}
+
+  /** Works all of it out for one object. */
+  of(slot: number): this {
+    const { roles } = this;
+    const { tree, states } = this.mirror;
+    let layer: number | null | undefined;
+    let isVacant: boolean | undefined;
+    this.zIndex = 0;
+    for (let above = slot; above !== ROOT; ) {
+      const actor = roles.actors[above];
+      const values = states[above]?.values as Partial<SpriteSettings> | undefined;
+      // A SpriteSort's options are its actor's, and not for what is below it.
+      const own = tree.objectAt(above).isSpriteSort ? undefined : values;
+      const settings = actor?.isBlock ? undefined : actor?.settings;
+      layer ??= own?.sortLayer ?? settings?.sortLayer;
+      this.zIndex += (own?.zIndex ?? 0) + (settings?.zIndex ?? 0);
+      if (roles.owners[above] && roles.list[above] !== NONE) isVacant ??= !this.hosts.isTaken(above);
+      if (!actor?.host) above = tree.parent[above];
+      else {
+        isVacant ??= false;
+        above = actor.seat === NONE ? actor.host.slot : actor.seat;
+      }
+    }
+    this.layer = layer ?? 0;
+    this.isVacant = !!isVacant;
+    let group = tree.parent[slot];
+    while (group > ROOT && (states[group] || !tree.objectAt(group).isGroup)) group = tree.parent[group];
+    this.groupOrder = group > ROOT ? tree.renderOrder[group] : NaN;
+    return this;
+  }
+}

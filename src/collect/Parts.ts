@@ -1,0 +1,183 @@
+import { type Sprite as Billboard, Box3, type Mesh } from 'three';
+import { IdSet, NONE } from '../data/growth.js';
+import { report } from '../data/problems.js';
+import { Sprite } from '../data/Sprite.js';
+import { ACROSS, type DrawList, Row, SHAPE_SIZE, THROUGH, UP } from '../list/DrawList.js';
+import { writeEdges, writeLook } from '../list/shapes.js';
+import { ownRenderOrder, restoreRenderOrder } from '../objects/renderOrder.js';
+import { SpriteState } from '../objects/SpriteState.js';
+import { INHERITED, RESTYLED, TURNED } from '../objects/State.js';
+import type { Inheritance } from './Inheritance.js';
+import { localBox } from './localBox.js';
+import { MeshLook } from './MeshLook.js';
+import type { Mirror } from './Mirror.js';
+import type { Roles } from './Roles.js';
+import { Node } from './Tree.js';
+
+/** The flags that a row has from its place in the tree. The others come from its look. */
+const PLACE_FLAGS =
+  Row.LIST |
+  Row.BATCH |
+  Row.TREE_ORDER |
+  Row.NESTED |
+  Row.BANDED |
+  Row.GROUPED |
+  Row.RANKED |
+  Row.PRESENT |
+  Row.SELF_HIDDEN;
+
+const sprite = new Sprite();
+const NO_SIZE = new Box3().setFromArray([0, 0, 0]);
+
+/** Writes the rows of the draw list: where each is, how it looks, and what it inherits. */
+export class Parts {
+  /** By row, for those that three.js draws: their look, and their box in their own space. */
+  private readonly looks: (MeshLook | null)[] = [];
+  private readonly boxes: (Box3 | null)[] = [];
+  private readonly polled = new IdSet();
+
+  constructor(
+    private readonly mirror: Mirror,
+    private readonly roles: Roles,
+    private readonly list: DrawList,
+    private readonly inheritance: Inheritance,
+  ) {}
+
+  /** Logs the changes of look that nothing reports. */
+  poll(): void {
+    const { changes } = this.mirror;
+    const { slot } = this.roles.byRow;
+    const { polled, looks, list } = this;
+    for (let i = 0; i < polled.length; i++)
+      if (looks[polled.items[i]]?.differs()) changes.add(slot[polled.items[i]], RESTYLED);
+    const pictures = list.pictures.refresh();
+    for (let row = 0; pictures && row < list.rows.ids.end; row++) {
+      if (pictures.has(list.rows.picture[row]) && list.rows.objects[row]) changes.add(slot[row], RESTYLED);
+    }
+  }
+
+  removing(row: number): void {
+    if (this.looks[row]) this.looks[row] = this.boxes[row] = null;
+    this.polled.delete(row);
+  }
+
+  /** Brings a row up to date with a change of its object. */
+  update(row: number, slot: number, change: number): void {
+    const { rows } = this.list;
+    const { translation, axes } = this.mirror.poses;
+    if (change & INHERITED) this.inherit(row, slot);
+    if (change & (INHERITED | RESTYLED)) this.restyle(row, slot);
+    const { sphere } = rows;
+    const flags = rows.flags[row];
+    sphere[row * 4] = translation[slot * 3];
+    sphere[row * 4 + 1] = translation[slot * 3 + 1];
+    sphere[row * 4 + 2] = translation[slot * 3 + 2];
+    if (flags & Row.MESH) this.placeMesh(row, slot);
+    else if (change >= TURNED && !(flags & (Row.LIST | Row.BATCH))) writeEdges(rows, row, axes, slot * 9);
+    const sum = sphere[row * 4] + sphere[row * 4 + 1] + sphere[row * 4 + 2] + sphere[row * 4 + 3];
+    if (sum - sum !== 0 && flags & Row.SHOWN) {
+      report('non-finite', this.mirror.tree.objectAt(this.roles.owners[slot]?.slot ?? slot));
+    }
+    this.list.touch(rows.entry[row]);
+  }
+
+  private inherit(row: number, slot: number): void {
+    const { rows } = this.list;
+    const { tree } = this.mirror;
+    const { layer, zIndex, groupOrder, isVacant } = this.inheritance.of(slot);
+    const actor = this.roles.owners[slot];
+    const isPart = actor && !(rows.flags[row] & Row.LIST);
+    const isRanked =
+      isPart && actor.settings.sortingMode === 'render-order' && (actor.target === NONE || actor.target === slot);
+    if (rows.flags[row] & Row.RANKED && !isRanked) restoreRenderOrder(tree.objectAt(slot));
+    const shown =
+      tree.flags[slot] & Node.SHOWN ? Row.PRESENT : tree.flags[tree.parent[slot]] & Node.SHOWN ? Row.SELF_HIDDEN : 0;
+    rows.layer[row] = layer;
+    rows.zIndex[row] = zIndex;
+    rows.groupOrder[row] = groupOrder;
+    rows.flags[row] =
+      (rows.flags[row] & ~(Row.BANDED | Row.GROUPED | Row.RANKED | Row.PRESENT | Row.SELF_HIDDEN)) |
+      (layer !== 0 || zIndex !== 0 ? Row.BANDED : 0) |
+      (groupOrder ? Row.GROUPED : 0) |
+      (isRanked ? Row.RANKED : 0) |
+      (isVacant ? 0 : shown);
+  }
+
+  private restyle(row: number, slot: number): void {
+    const { list, mirror } = this;
+    const { rows } = list;
+    const state = mirror.states[slot];
+    const fields = mirror.fieldsAt(slot);
+    let flags = rows.flags[row] & PLACE_FLAGS;
+    rows.renderOrder[row] = fields.renderOrder && ownRenderOrder(mirror.tree.objectAt(slot));
+    rows.layerMask[row] = fields.layers.mask;
+    if (flags & (Row.LIST | Row.BATCH)) {
+      rows.flags[row] = flags | (flags & Row.BATCH ? Row.SHOWN | Row.UNBOUNDED : 0);
+      return;
+    }
+
+    const own = state instanceof SpriteState ? state : null;
+    const isLoaded = !own || own.describe(sprite);
+    if (own && isLoaded && sprite.picture?.holds(sprite.frame) === false) report('frame-outside-image', own.object);
+    if (own?.isInstanceable) {
+      if (rows.flags[row] & Row.MESH) this.removing(row);
+      flags |= writeLook(list, row, sprite, sprite.hardness(own.values.alphaMode)) | (isLoaded ? Row.SHOWN : 0);
+      if (own.values.lit) flags |= Row.LIT | (own.receiveShadow ? Row.SHADOWED : 0);
+    } else {
+      // Its picture is only listed, so that it hears when that loads.
+      rows.picture[row] = list.pictures.swap(rows.picture[row], own && sprite.picture);
+      flags |= this.restyleMesh(row, slot) & (isLoaded ? ~0 : ~Row.SHOWN);
+    }
+    rows.flags[row] = flags;
+  }
+
+  private restyleMesh(row: number, slot: number): number {
+    const { tree } = this.mirror;
+    const object = tree.objectAt(slot) as Mesh;
+    const isBillboard = 'isSprite' in object;
+    this.looks[row] ??= new MeshLook(object);
+    this.polled.toggle(row, !(tree.flags[slot] & Node.STATIC) && !!(this.list.rows.flags[row] & Row.PRESENT));
+    const box = localBox(object);
+    // Geometry that is empty, or is placed by a shader, still takes its place in the order.
+    this.boxes[row] = (this.boxes[row] ?? new Box3()).copy(Number.isFinite(box.max.x - box.min.x) ? box : NO_SIZE);
+    const { size = 1, linewidth = size } = object.material as { size?: number; linewidth?: number };
+    this.list.rows.shapes.data[row * SHAPE_SIZE + THROUGH + 3] = object.isMesh || isBillboard ? 0 : linewidth;
+    return Row.MESH | this.looks[row].take().flags | (isBillboard ? Row.BILLBOARD : 0);
+  }
+
+  /** A mesh's row has the centre of its box, and the box's three edges. */
+  private placeMesh(row: number, slot: number): void {
+    const { sphere, shapes, flags } = this.list.rows;
+    const { data } = shapes;
+    const { axes } = this.mirror.poses;
+    const { min, max } = this.boxes[row] as Box3;
+    const at = row * SHAPE_SIZE;
+    const from = slot * 9;
+    let radius = 0;
+    data[at + ACROSS + 3] = data[at + UP + 3] = 0.5;
+    for (let i = 0; i < 3 && !(flags[row] & Row.BILLBOARD); i++) {
+      const x = axes[from + i];
+      const y = axes[from + 3 + i];
+      const z = axes[from + 6 + i];
+      sphere[row * 4 + i] += (x * (min.x + max.x) + y * (min.y + max.y) + z * (min.z + max.z)) / 2;
+      data[at + ACROSS + i] = x * (max.x - min.x);
+      data[at + UP + i] = y * (max.y - min.y);
+      data[at + THROUGH + i] = z * (max.z - min.z);
+      radius += Math.abs(data[at + ACROSS + i]) + Math.abs(data[at + UP + i]) + Math.abs(data[at + THROUGH + i]);
+    }
+    if (flags[row] & Row.BILLBOARD) {
+      // A THREE.Sprite faces the camera, and ignores the sign of its scale.
+      const { center, material } = this.mirror.tree.objectAt(slot) as Billboard;
+      const width = Math.hypot(axes[from], axes[from + 1], axes[from + 2]);
+      const height = Math.hypot(axes[from + 3], axes[from + 4], axes[from + 5]);
+      const [cos, sin] = [Math.cos(material.rotation ?? 0), Math.sin(material.rotation ?? 0)];
+      data.set([cos * width, sin * width, 0, center.x, -sin * height, cos * height, 0, center.y, 0, 0, 0], at);
+      radius = width * (0.5 + Math.abs(center.x - 0.5)) + height * (0.5 + Math.abs(center.y - 0.5));
+    }
+    // The maker of a shader that moves vertices says how far by the geometry's sphere, which three.js culls by.
+    const reach = flags[row] & Row.DEFORMS && (this.mirror.tree.objectAt(slot) as Mesh).geometry.boundingSphere;
+    if (reach) radius += (reach.center.length() + reach.radius) * Math.hypot(...axes.subarray(from, from + 9));
+    if (data[at + THROUGH + 3] > 0) flags[row] |= Row.WIDE;
+    sphere[row * 4 + 3] = radius < Infinity ? radius : NaN;
+  }
+}

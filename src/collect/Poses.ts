@@ -1,0 +1,180 @@
+import { Matrix4, type Object3D, type Vector3 } from 'three';
+import { Columns } from '../data/growth.js';
+import { MOVED, TURNED } from '../objects/State.js';
+
+/** The numbers kept of an object's quaternion and scale. */
+const TURN = 7;
+const scratch = new Matrix4();
+
+/**
+ * The matrices of the objects below a sorter, by slot. Each is split into a translation and three axes, since a move
+ * touches only the first and memory is what a frame waits for.
+ */
+export class Poses extends Columns {
+  localTranslation = new Float64Array(3);
+  localAxes = new Float64Array(9);
+  translation = new Float64Array(3);
+  axes = new Float64Array(9);
+  /** The quaternion and the scale that `localAxes` was made from. NaN if it came from a matrix. */
+  private turn = new Float64Array(TURN);
+  /** Whether `localAxes`, and `axes`, are those of the identity, as most are. */
+  private isLocalPlain = new Uint8Array(1);
+  private isPlain = new Uint8Array(1);
+
+  /** Readies a slot for a new object, so that its first reading is a change. */
+  reset(slot: number): void {
+    this.turn[slot * TURN] = this.localAxes[slot * 9] = this.axes[slot * 9] = NaN;
+  }
+
+  readPosition(slot: number, { x, y, z }: Vector3): number {
+    const { localTranslation } = this;
+    const at = slot * 3;
+    if (x === localTranslation[at] && y === localTranslation[at + 1] && z === localTranslation[at + 2]) return 0;
+    localTranslation[at] = x;
+    localTranslation[at + 1] = y;
+    localTranslation[at + 2] = z;
+    return MOVED;
+  }
+
+  /** Composes the local axes just as `Matrix4.compose` does, so that the numbers are the same to the last bit. */
+  readTurn(slot: number, { quaternion, scale }: Object3D): number {
+    const { turn, localAxes: axes } = this;
+    const { x, y, z, w } = quaternion;
+    const { x: scaleX, y: scaleY, z: scaleZ } = scale;
+    let at = slot * TURN;
+    const isSame = x === turn[at] && y === turn[at + 1] && z === turn[at + 2] && w === turn[at + 3];
+    if (isSame && scaleX === turn[at + 4] && scaleY === turn[at + 5] && scaleZ === turn[at + 6]) return 0;
+    turn[at] = x;
+    turn[at + 1] = y;
+    turn[at + 2] = z;
+    turn[at + 3] = w;
+    turn[at + 4] = scaleX;
+    turn[at + 5] = scaleY;
+    turn[at + 6] = scaleZ;
+    at = slot * 9;
+    axes[at] = (1 - (2 * y * y + 2 * z * z)) * scaleX;
+    axes[at + 1] = (2 * x * y + 2 * w * z) * scaleX;
+    axes[at + 2] = (2 * x * z - 2 * w * y) * scaleX;
+    axes[at + 3] = (2 * x * y - 2 * w * z) * scaleY;
+    axes[at + 4] = (1 - (2 * x * x + 2 * z * z)) * scaleY;
+    axes[at + 5] = (2 * y * z + 2 * w * x) * scaleY;
+    axes[at + 6] = (2 * x * z + 2 * w * y) * scaleZ;
+    axes[at + 7] = (2 * y * z - 2 * w * x) * scaleZ;
+    axes[at + 8] = (1 - (2 * x * x + 2 * y * y)) * scaleZ;
+    this.isLocalPlain[slot] = +(
+      x === 0 &&
+      y === 0 &&
+      z === 0 &&
+      w * w === 1 &&
+      scaleX === 1 &&
+      scaleY === 1 &&
+      scaleZ === 1
+    );
+    return TURNED;
+  }
+
+  readLocal(slot: number, matrix: Matrix4): number {
+    this.turn[slot * TURN] = NaN;
+    const change = split(matrix, this.localTranslation, this.localAxes, slot);
+    if (change & TURNED) this.isLocalPlain[slot] = isIdentity(this.localAxes, slot * 9);
+    return change;
+  }
+
+  readWorld(slot: number, matrix: Matrix4): number {
+    const change = split(matrix, this.translation, this.axes, slot);
+    if (change & TURNED) this.isPlain[slot] = isIdentity(this.axes, slot * 9);
+    return change;
+  }
+
+  /** Works out a world translation from the parent's matrix. */
+  move(slot: number, parent: number): void {
+    const { localTranslation, translation, axes } = this;
+    const at = slot * 3;
+    let x = localTranslation[at];
+    let y = localTranslation[at + 1];
+    let z = localTranslation[at + 2];
+    if (!this.isPlain[parent]) {
+      const from = parent * 9;
+      const turnedX = axes[from] * x + axes[from + 3] * y + axes[from + 6] * z;
+      const turnedY = axes[from + 1] * x + axes[from + 4] * y + axes[from + 7] * z;
+      z = axes[from + 2] * x + axes[from + 5] * y + axes[from + 8] * z;
+      x = turnedX;
+      y = turnedY;
+    }
+    translation[at] = x + translation[parent * 3];
+    translation[at + 1] = y + translation[parent * 3 + 1];
+    translation[at + 2] = z + translation[parent * 3 + 2];
+  }
+
+  /** Works out world axes from the parent's. */
+  turnWith(slot: number, parent: number): void {
+    const { localAxes, axes, isPlain, isLocalPlain } = this;
+    const at = slot * 9;
+    const from = parent * 9;
+    isPlain[slot] = isLocalPlain[slot] & isPlain[parent];
+    if (isLocalPlain[slot]) for (let i = 0; i < 9; i++) axes[at + i] = axes[from + i];
+    else if (isPlain[parent]) for (let i = 0; i < 9; i++) axes[at + i] = localAxes[at + i];
+    else {
+      for (let to = at; to < at + 9; to += 3) {
+        for (let i = 0; i < 3; i++) {
+          axes[to + i] =
+            axes[from + i] * localAxes[to] +
+            axes[from + 3 + i] * localAxes[to + 1] +
+            axes[from + 6 + i] * localAxes[to + 2];
+        }
+      }
+    }
+  }
+
+  /** Writes the part of a local matrix that `change` names. */
+  writeLocal(slot: number, target: Matrix4, change = TURNED): Matrix4 {
+    return join(target, this.localTranslation, this.localAxes, slot, change);
+  }
+
+  writeWorld(slot: number, target: Matrix4, change = TURNED): Matrix4 {
+    return join(target, this.translation, this.axes, slot, change);
+  }
+
+  /** The matrix of an object in the space of one of its ancestors. It needs no inverse, so a scale of 0 does no harm. */
+  writeRelative(slot: number, ancestor: number, parents: Int32Array, target: Matrix4): Matrix4 {
+    target.identity();
+    for (; slot !== ancestor; slot = parents[slot]) target.premultiply(this.writeLocal(slot, scratch));
+    return target;
+  }
+}
+
+function isIdentity(axes: Float64Array, at: number): number {
+  for (let i = 0; i < 9; i++) if (axes[at + i] !== (i % 4 ? 0 : 1)) return 0;
+  return 1;
+}
+
+/** Keeps a matrix, and returns how it differs from the last. */
+function split({ elements }: Matrix4, translation: Float64Array, axes: Float64Array, slot: number): number {
+  let change = 0;
+  for (let i = 0; i < 3; i++) {
+    if (translation[slot * 3 + i] !== elements[12 + i]) change |= MOVED;
+    translation[slot * 3 + i] = elements[12 + i];
+    for (let axis = 0; axis < 3; axis++) {
+      if (axes[slot * 9 + axis * 3 + i] !== elements[axis * 4 + i]) change |= TURNED;
+      axes[slot * 9 + axis * 3 + i] = elements[axis * 4 + i];
+    }
+  }
+  return change;
+}
+
+function join(target: Matrix4, translation: Float64Array, axes: Float64Array, slot: number, change: number): Matrix4 {
+  const { elements } = target;
+  elements[12] = translation[slot * 3];
+  elements[13] = translation[slot * 3 + 1];
+  elements[14] = translation[slot * 3 + 2];
+  if (!(change & TURNED)) return target;
+  for (let axis = 0; axis < 3; axis++) {
+    elements[axis * 4] = axes[slot * 9 + axis * 3];
+    elements[axis * 4 + 1] = axes[slot * 9 + axis * 3 + 1];
+    elements[axis * 4 + 2] = axes[slot * 9 + axis * 3 + 2];
+    // three.js may have multiplied a NaN into the last row.
+    elements[axis * 4 + 3] = 0;
+  }
+  elements[15] = 1;
+  return target;
+}

@@ -1,0 +1,120 @@
+import { type Camera, type Intersection, type Object3D, Raycaster, Vector3 } from 'three';
+import { NONE } from '../data/growth.js';
+import { isVisibleAlpha } from '../data/Sprite.js';
+import { showsAt } from '../data/surfaceAlpha.js';
+import { ACROSS, Entry, FRAME, Row, SHAPE_SIZE, STYLE, TINT, UP } from '../list/DrawList.js';
+import { Draw, type Sequence } from '../list/Sequence.js';
+
+export interface PickResult {
+  /** The actor; for a batch sprite, the batch. */
+  actor: Object3D;
+  /** The drawable that shows there. */
+  object: Object3D;
+  spriteId?: number;
+}
+
+const across = new Vector3();
+const up = new Vector3();
+const toPoint = new Vector3();
+const direction = new Vector3();
+const normal = new Vector3();
+const product = new Vector3();
+
+/** The alpha that the sprite at a place draws at a point of the view. In perspective, that is a point at z = -1. */
+export function alphaAt(sequence: Sequence, place: number, x: number, y: number): number {
+  const { list, view } = sequence;
+  const row = sequence.row[place];
+  const { data } = list.rows.shapes;
+  const at = row * SHAPE_SIZE;
+  for (const [edge, target] of [
+    [ACROSS, across],
+    [UP, up],
+  ] as const) {
+    target.set(
+      sequence.edgeAlong(row, edge, view.xAxis),
+      sequence.edgeAlong(row, edge, view.yAxis),
+      sequence.edgeAlong(row, edge, view.zAxis),
+    );
+  }
+  // Where the ray meets the quad's plane, in the quad's own two edges.
+  if (view.perspective) direction.set(x, y, -1);
+  else direction.set(0, 0, -1);
+  toPoint.set(
+    (view.perspective ? 0 : x) - sequence.x[place],
+    (view.perspective ? 0 : y) - sequence.y[place],
+    -sequence.z[place],
+  );
+  const facing = normal.crossVectors(across, up).dot(direction);
+  if (view.perspective && normal.dot(toPoint) / facing > 0) return 0;
+  const u = product.crossVectors(toPoint, up).dot(direction) / facing + data[at + ACROSS + 3];
+  const v = product.crossVectors(across, toPoint).dot(direction) / facing + data[at + UP + 3];
+  if (!(u >= 0 && u < 1 && v > 0 && v <= 1)) return 0;
+  const picture = list.pictures.byId[list.rows.picture[row]];
+  const texel = picture?.alphaAt(
+    data[at + FRAME] + u * data[at + FRAME + 2],
+    data[at + FRAME + 1] + (1 - v) * data[at + FRAME + 3],
+  );
+  const alpha = (texel ?? 1) * data[at + TINT + 3];
+  return isVisibleAlpha(alpha, data[at + STYLE]) ? (data[at + STYLE] > 0 ? 1 : alpha) : 0;
+}
+
+/** The actor that a place is drawn as a part of; for a sprite of a batch, the batch. */
+export function actorAt({ list, row }: Sequence, place: number): Object3D {
+  let entry = list.rows.entry[row[place]];
+  const isBatch = list.rows.flags[list.entries.firstRow[entry]] & Row.BATCH;
+  while (!isBatch && !(list.entries.flags[entry] & Entry.ACTOR)) entry = list.outerOf(entry);
+  return list.entries.objects[entry] as Object3D;
+}
+
+function raycasterAt({ view }: Sequence, x: number, y: number, camera: Camera): Raycaster {
+  const raycaster = new Raycaster();
+  if (view.perspective) raycaster.set(new Vector3(), new Vector3(x, y, -1).normalize());
+  // From the near plane, which may lie behind the camera.
+  else raycaster.set(new Vector3(x, y, view.near + 5 * view.step), new Vector3(0, 0, -1));
+  raycaster.ray.applyMatrix4(view.toWorld);
+  raycaster.camera = camera;
+  raycaster.params.Line.threshold = raycaster.params.Points.threshold = view.pixelSize;
+  return raycaster;
+}
+
+/** Finds the topmost visible pixel of a sequence. */
+export function pick(sequence: Sequence, ndc: { x: number; y: number }, camera: Camera): PickResult | null {
+  const { list, view, end } = sequence;
+  const point = new Vector3(ndc.x, ndc.y, 0.5).applyMatrix4(camera.projectionMatrixInverse);
+  const { x, y } = view.perspective ? point.divideScalar(-point.z) : point;
+  const sprites = sequence.spans?.expand({ left: x, right: x, bottom: y, top: y }) ?? [];
+  const sprite = sprites.findLast((extra) => alphaAt(sequence, extra, x, y) > 0);
+  const behind = sprite === undefined ? NONE : sequence.leader[sprite];
+  const batch = sprite === undefined ? null : actorAt(sequence, sprite);
+  const spriteHit = batch && { actor: batch, object: batch, spriteId: sequence.piece[sprite as number] };
+  sequence.dropExtras(end);
+
+  const { draw, leader, row, cuts } = sequence;
+  const { sphere, objects } = list.rows;
+  let raycaster: Raycaster | undefined;
+  /** By the place that stands for a model, the hits on its pieces so far. */
+  const hitsOn = new Map<number, Intersection[]>();
+  for (let place = sequence.count - 1; place > behind; place--) {
+    const flags = sequence.flagsAt(place);
+    const object = objects[row[place]] as Object3D;
+    const radius = view.perspective || flags & (Row.WIDE | Row.UNBOUNDED) ? Infinity : sphere[row[place] * 4 + 3];
+    const cut = flags & Row.MESH && leader[place] !== NONE ? NONE : sequence.cutAt(place);
+    const isNear = Math.abs(x - sequence.x[place]) <= radius && Math.abs(y - sequence.y[place]) <= radius;
+    const isInside = isNear && (cut === NONE || (x >= cuts[cut] && x < cuts[cut + 1]));
+    if (draw[place] === Draw.GHOST || flags & Row.BATCH) continue;
+    if (!(flags & Row.MESH)) {
+      if (isInside && alphaAt(sequence, place, x, y) > 0) return { actor: actorAt(sequence, place), object };
+      continue;
+    }
+    const first = leader[place] === NONE ? place : leader[place];
+    const hits = hitsOn.get(first) ?? [];
+    if (isInside) {
+      raycaster ??= raycasterAt(sequence, x, y, camera);
+      object.raycast(raycaster, hits);
+      hitsOn.set(first, hits);
+    }
+    const hit = place === first && hits.filter(showsAt).sort((a, b) => a.distance - b.distance)[0];
+    if (hit) return { actor: actorAt(sequence, place), object: hit.object };
+  }
+  return spriteHit;
+}

@@ -1,0 +1,51 @@
+import { MOST_MAPS, TABLES } from '../../shaders/layout.js';
+import { ACROSS, Entry, FRAME, Row, SHAPE_SIZE, UP } from '../list/DrawList.js';
+import { Draw, type Sequence } from '../list/Sequence.js';
+import type { Surface } from '../list/View.js';
+
+/** A batch needs this many in one draw. Lights need the rest of the units for their shadows. */
+const FEWEST_MAPS = 8;
+
+/** How many textures of sprites one draw may have. */
+export const mapsInDraw = ({ textureUnits }: Surface, isLit: boolean): number =>
+  isLit ? FEWEST_MAPS : Math.max(FEWEST_MAPS, Math.min(MOST_MAPS, textureUnits - TABLES.length));
+
+/** Whether each of a sprite's texels is larger than a pixel. */
+function isMagnified({ list, view }: Sequence, row: number): boolean {
+  const { data } = list.rows.shapes;
+  const { xAxis, yAxis, pixelSize } = view;
+  for (let i = 0; i < 2; i++) {
+    const at = row * SHAPE_SIZE + (i ? UP : ACROSS);
+    const x = xAxis.x * data[at] + xAxis.y * data[at + 1] + xAxis.z * data[at + 2];
+    const y = yAxis.x * data[at] + yAxis.y * data[at + 1] + yAxis.z * data[at + 2];
+    if (x * x + y * y <= (1.01 * pixelSize * data[row * SHAPE_SIZE + FRAME + 2 + i]) ** 2) return false;
+  }
+  return true;
+}
+
+/** Says which draw each place belongs to. Masked sprites share one if their textures, lighting and group allow. */
+export function chooseDraws(sequence: Sequence): void {
+  const { list, view, row, draw, thickness, count } = sequence;
+  const { rows, entries } = list;
+  const { flags, picture, layerMask } = rows;
+  const inTurn = sequence.backToFront || view.tilted;
+  const hasInOrder = sequence.entryFlags & Entry.IN_ORDER;
+  const maps = mapsInDraw(view.surface, (sequence.rowFlags & Row.LIT) !== 0);
+  const pages = Math.ceil(list.pictures.byId.length / maps) || 1;
+  const groups: number[] = [];
+  for (let place = 0; place < count; place++) {
+    const own = row[place];
+    const bits = flags[own];
+    thickness[place] = 0;
+    if (bits & Row.BATCH) sequence.spans?.measure(place);
+    else if (!(layerMask[own] & view.layerMask && bits & Row.PRESENT)) draw[place] = Draw.GHOST;
+    else if (inTurn || (hasInOrder && entries.flags[rows.entry[own]] & Entry.IN_ORDER)) draw[place] = Draw.BLENDED;
+    else if (bits & Row.MESH) draw[place] = Draw.ALONE;
+    else if (bits & Row.HARD || (bits & Row.HARD_IF_MAGNIFIED && isMagnified(sequence, own))) {
+      if (bits & Row.GROUPED && !groups.includes(rows.groupOrder[own])) groups.push(rows.groupOrder[own]);
+      const group = bits & Row.GROUPED ? groups.indexOf(rows.groupOrder[own]) + 1 : 0;
+      const page = pages > 1 ? Math.max(0, picture[own] / maps) | 0 : 0;
+      draw[place] = 1 + (group * pages + page) * 4 + (bits & Row.LIT ? 1 : 0) + (bits & Row.SHADOWED ? 2 : 0);
+    } else draw[place] = Draw.BLENDED;
+  }
+}

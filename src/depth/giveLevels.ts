@@ -1,0 +1,76 @@
+import { Entry, Row } from '../list/DrawList.js';
+import type { Sequence } from '../list/Sequence.js';
+import { chooseDraws } from './draws.js';
+import { fitMeshes, placeMeshes } from './meshes.js';
+import { stack } from './stack.js';
+
+/** Up to this many things each have a step of their own. Past it, steps are saved. */
+export const FEW = 1024;
+
+/**
+ * The depth stage: gives every place a level, by the rule in `stack.ts`. Where there is no depth to give, the fallback
+ * is to draw back to front, which the same rule then does in a single step. Returns false if depth ran out.
+ */
+export function giveLevels(sequence: Sequence, maxDepth: number): boolean {
+  const { view } = sequence;
+  if (view.surface.roundsMeshes && sequence.rowFlags & Row.MESH) view.coarsen();
+  const hasDepth = !view.perspective && view.surface.depthBits > 0;
+  const usesDepth = hasDepth && !(sequence.count > 0 && sequence.commonFlags & Entry.IN_ORDER);
+  const fits = usesDepth && tryLevels(sequence, false, maxDepth);
+  if (!fits) tryLevels(sequence, true, maxDepth);
+  if (sequence.rowFlags & Row.MESH) placeMeshes(sequence);
+  return fits || !usesDepth;
+}
+
+function tryLevels(sequence: Sequence, backToFront: boolean, maxDepth: number): boolean {
+  const { view, rules, floor, thickness, count } = sequence;
+  const { near, step } = view;
+  sequence.backToFront = backToFront;
+  chooseDraws(sequence);
+  if (sequence.rowFlags & Row.MESH) fitMeshes(sequence);
+
+  let lowestFloor = Infinity;
+  let highestFloor = -Infinity;
+  let thickest = 0;
+  let litMeshes = 0;
+  for (let place = 0; place < count; place++) {
+    if (floor[place] < lowestFloor) lowestFloor = floor[place];
+    if (floor[place] > highestFloor) highestFloor = floor[place];
+  }
+  for (let place = 0; place < count && sequence.rowFlags & Row.MESH; place++) {
+    const flags = sequence.flagsAt(place);
+    if (flags & Row.MESH && flags & Row.LIT) litMeshes++;
+    if (flags & Row.MESH) thickest = Math.max(thickest, thickness[place]);
+  }
+  sequence.lowestFloor = lowestFloor;
+  sequence.highestFloor = highestFloor;
+  sequence.uneven = highestFloor - lowestFloor > step / 2 || thickest > 0 || view.tilted;
+
+  // A formula that itself passes the camera's planes is the user's to mend.
+  const clamps = !rules.numeric && !view.perspective && !view.tilted;
+  const fits = (): boolean =>
+    clamps
+      ? sequence.top <= near && sequence.used <= maxDepth
+      : view.tilted || sequence.top <= near || highestFloor > near;
+  const hasSpans = (sequence.rowFlags & Row.BATCH) !== 0;
+  const stacking = {
+    lowest: clamps ? view.far : -Infinity,
+    highest: clamps ? near - step : Infinity,
+    usesGrid: false,
+    shares: backToFront || count > FEW || hasSpans,
+  };
+  // The user's lit materials see the offset, so for them it is worth the time to keep it small.
+  const needsGrid = view.tilted ? thickest > 0 : sequence.uneven || (litMeshes > 0 && !backToFront);
+  if (!needsGrid || view.perspective) {
+    stack(sequence, stacking);
+    if (backToFront || (fits() && (hasSpans || view.tilted || sequence.used <= (FEW + 1) * step))) return true;
+  }
+  stacking.usesGrid = true;
+  stacking.shares ||= !rules.numeric;
+  stack(sequence, stacking);
+  // Things close to the near plane give way, but never so far that those on the lowest floor sink into it.
+  stacking.highest = Math.min(near, highestFloor) - 2 * (sequence.top - near) - 2 * step;
+  if (clamps && sequence.top > near && stacking.highest >= (lowestFloor < near ? lowestFloor : view.far))
+    stack(sequence, stacking);
+  return fits();
+}

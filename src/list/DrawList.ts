@@ -1,0 +1,257 @@
+import type { Object3D } from 'three';
+import { SHAPE } from '../../shaders/layout.js';
+import { Columns, IdSet, Ids, NONE } from '../data/growth.js';
+import type { Compare } from '../data/sorting.js';
+import { TexelArray } from '../data/TexelArray.js';
+import type { Settings } from '../objects/actorOptions.js';
+import { PictureSet } from './PictureSet.js';
+
+/** Numbers in a shape, and where each texel starts. A mesh has its box there: its third edge is in place of the frame. */
+export const SHAPE_SIZE = SHAPE.TEXELS * 4;
+export const ACROSS = SHAPE.ACROSS * 4;
+export const UP = SHAPE.UP * 4;
+export const FRAME = SHAPE.FRAME * 4;
+export const THROUGH = FRAME;
+export const TINT = SHAPE.TINT * 4;
+export const STYLE = SHAPE.STYLE * 4;
+
+/** The bits of `Rows.flags`. A row with none of the first three is an instanced sprite. */
+export const Row = {
+  /** Drawn by three.js. */
+  MESH: 1,
+  /** Draws nothing, but holds the place of a list of entries: a block's members, guests, an overlay or a nested actor. */
+  LIST: 2,
+  /** Stands for all the sprites of a batch. */
+  BATCH: 4,
+  /** It has something to draw. */
+  SHOWN: 8,
+  /** It and all above it are visible, and it is not the overlay of an empty seat. */
+  PRESENT: 2097152,
+  /** It would be present but for its own `visible`. */
+  SELF_HIDDEN: 16,
+  /** An alpha test draws it as blending would; or does so while a texel is larger than a pixel. */
+  HARD: 32,
+  HARD_IF_MAGNIFIED: 64,
+  LIT: 128,
+  SHADOWED: 256,
+  TINTED: 512,
+  TESTED: 1024,
+  /** Its layer or its z is not 0. */
+  BANDED: 2048,
+  /** Its edges are in view space, since it faces every camera. */
+  BILLBOARD: 4096,
+  /** A mesh that may reach past its box. */
+  UNBOUNDED: 8192,
+  /** Points or lines, which reach past their box by some pixels. */
+  WIDE: 4194304,
+  /** A mesh whose material blends; or writes no depth, or tests none. */
+  BLENDS: 16384,
+  DEPTHLESS: 32768,
+  /** A mesh whose shader may move its vertices. */
+  DEFORMS: 65536,
+  /** Below a Group that has a `renderOrder`. */
+  GROUPED: 131072,
+  /** It gets its place in the order as its `renderOrder`. */
+  RANKED: 262144,
+  /** A list whose entries keep their tree order. */
+  TREE_ORDER: 524288,
+  /** A list whose entries are parts of its owner, and stand on the same ground. */
+  NESTED: 1048576,
+} as const;
+
+/** The bits of `Entries.flags`. */
+export const Entry = {
+  ACTOR: 1,
+  GUEST: 2,
+  /** It has a `sortOffset`. */
+  OFFSET: 4,
+  /** Its base is never above its position. */
+  CAPPED: 512,
+  /** Its origin is the base of a box, so it depends on which way is down. */
+  BOXED: 8,
+  /** It overrides one of the sorter's axes or scales. */
+  OWN_RULES: 16,
+  WALL: 32,
+  SILHOUETTE: 64,
+  DEBUG: 128,
+  /** In 'render-order' mode. */
+  IN_ORDER: 256,
+} as const;
+
+/** `Entries.box` has three half edges, then how far billboards hang below them, then the centre less the actor's position. */
+export const BOX_SIZE = 13;
+export const HANG = 9;
+export const RISE = 10;
+
+/** A row for each part, in world space. */
+export class Rows extends Columns {
+  readonly ids = new Ids();
+  flags = new Int32Array(1);
+  entry = new Int32Array(1);
+  /** The entry's next row, in tree order. */
+  next = new Int32Array(1);
+  /** x, y and z of its anchor, and the radius about that which holds all of it. */
+  sphere = new Float64Array(4);
+  layer = new Float64Array(1);
+  zIndex = new Float64Array(1);
+  renderOrder = new Float64Array(1);
+  groupOrder = new Float64Array(1);
+  layerMask = new Int32Array(1);
+  /** An id in `DrawList.pictures`, or `NONE` for a solid colour. */
+  picture = new Int32Array(1);
+  /** A sprite's edges in its object's XY plane: x and y across, then x and y up. */
+  quad = new Float32Array(4);
+  readonly shapes = new TexelArray(Float32Array);
+  readonly objects: (Object3D | null)[] = [];
+}
+
+/** An entry for each thing that takes one place in a list: an actor, a block, an overlay or a batch. */
+export class Entries extends Columns {
+  readonly ids = new Ids();
+  flags = new Int32Array(1);
+  /** The `LIST` row that it is sorted in, or `NONE` for the sorter's own list. */
+  list = new Int32Array(1);
+  firstRow = new Int32Array(1);
+  /** At the last reading: its origin, or the centre of its box. */
+  origin = new Float64Array(3);
+  offset = new Float64Array(3);
+  box = new Float64Array(BOX_SIZE);
+  /** Where its object is now. */
+  position = new Float64Array(3);
+  layer = new Float64Array(1);
+  zIndex = new Float64Array(1);
+  /** The sort value that it keeps while the order is frozen; NaN until it has one. */
+  frozenValue = new Float64Array(1);
+  /** The list's `version` when it last changed. */
+  changedAt = new Float64Array(1);
+  readonly objects: (Object3D | null)[] = [];
+  readonly settings: (Settings | null)[] = [];
+  /** A wall's footprint at the last reading, as x, y and z of each point. */
+  readonly footprints = new Map<number, Float64Array>();
+}
+
+/**
+ * All that a sorter has to draw, with no camera in it. The collect stage writes it, and the later stages read it.
+ * Entries form a tree: each has a chain of rows, and a row may hold a list of further entries.
+ */
+export class DrawList {
+  readonly rows = new Rows();
+  readonly entries = new Entries();
+  readonly pictures = new PictureSet();
+  /** The rows of batches. */
+  readonly batches = new IdSet();
+  /** Drawables and lights that are not sorted, and are drawn as they are. */
+  readonly loose = new Set<Object3D>();
+  /** Entries keep their sort values. */
+  frozen = false;
+  /** Rises with each collection that changes anything. */
+  version = 0;
+  /** The entries that have changed lately. The others are *still*, and each view keeps those in order. */
+  readonly recent = new IdSet();
+  /** Rises when entries become still. */
+  stillVersion = 0;
+  /** Visits to recent entries that had not changed, since some last became still. */
+  private waste = 0;
+  private changeCount = 0;
+
+  /** `treeOrder` compares two entries. */
+  constructor(readonly treeOrder: Compare) {}
+
+  addEntry(object: Object3D, list: number): number {
+    const { entries } = this;
+    const entry = entries.ids.take();
+    entries.reserve(entry + 1);
+    entries.flags[entry] = 0;
+    entries.list[entry] = list;
+    entries.firstRow[entry] = NONE;
+    entries.changedAt[entry] = NONE;
+    entries.frozenValue[entry] = NaN;
+    entries.origin.fill(0, entry * 3, entry * 3 + 3);
+    entries.objects[entry] = object;
+    entries.settings[entry] = null;
+    this.touch(entry);
+    return entry;
+  }
+
+  /** Its rows must be gone. */
+  removeEntry(entry: number): void {
+    const { entries } = this;
+    this.touch(entry);
+    entries.objects[entry] = entries.settings[entry] = null;
+    entries.flags[entry] = 0;
+    entries.list[entry] = entries.firstRow[entry] = NONE;
+    entries.footprints.delete(entry);
+    entries.ids.give(entry);
+  }
+
+  /** A row that is in no entry's chain yet. */
+  addRow(object: Object3D | null, entry: number, flags: number): number {
+    const { rows } = this;
+    const row = rows.ids.take();
+    rows.reserve(row + 1);
+    rows.shapes.reserve(rows.capacity * SHAPE_SIZE);
+    rows.flags[row] = flags;
+    rows.entry[row] = entry;
+    rows.next[row] = rows.picture[row] = NONE;
+    rows.sphere[row * 4 + 3] = 0;
+    rows.objects[row] = object;
+    if (flags & Row.BATCH) this.batches.add(row);
+    return row;
+  }
+
+  removeRow(row: number): void {
+    this.rows.objects[row] = null;
+    this.rows.flags[row] = 0;
+    this.pictures.swap(this.rows.picture[row], null);
+    this.rows.picture[row] = NONE;
+    this.rows.ids.give(row);
+    this.batches.delete(row);
+  }
+
+  /** The entry that holds the list which this one is in, or `NONE`. */
+  outerOf(entry: number): number {
+    const list = this.entries.list[entry];
+    return list === NONE ? NONE : this.rows.entry[list];
+  }
+
+  /** An entry, or one of its rows, has changed. */
+  touch(entry: number): void {
+    const { changedAt } = this.entries;
+    if (changedAt[entry] > this.version) return;
+    changedAt[entry] = this.version + 1;
+    this.changeCount++;
+    this.recent.add(entry);
+  }
+
+  /** Something has changed that belongs to no entry. */
+  touchLoose(): void {
+    this.changeCount++;
+  }
+
+  /** Every key may have changed. */
+  touchAll(): void {
+    this.version++;
+    this.stillVersion++;
+  }
+
+  /**
+   * Ends a collection. Letting entries go still makes each view look at all of them once, so it waits until keeping
+   * them has cost as much. A scene then never pays more than twice what it must, whatever moves when.
+   */
+  commit(): void {
+    const { recent, entries, changeCount } = this;
+    if (changeCount > 0) this.version++;
+    this.changeCount = 0;
+    this.waste += Math.max(0, recent.length - changeCount);
+    if (this.waste <= entries.ids.end) return;
+    for (let i = recent.length - 1; i >= 0; i--) {
+      if (changeCount === 0 || entries.changedAt[recent.items[i]] < this.version) recent.delete(recent.items[i]);
+    }
+    this.waste = 0;
+    this.stillVersion++;
+  }
+
+  dispose(): void {
+    this.rows.shapes.dispose();
+  }
+}

@@ -1,0 +1,55 @@
+// Writes a sprite to a row, whether it is a SpriteMesh or one of a batch's.
+import { HARD, HARD_IF_MAGNIFIED } from '../data/Picture.js';
+import type { Sprite } from '../data/Sprite.js';
+import { ACROSS, type DrawList, FRAME, Row, type Rows, SHAPE_SIZE, STYLE, TINT, UP } from './DrawList.js';
+
+/** Writes all of a sprite's shape but its edges. Returns the flags that follow from it. */
+export function writeLook({ rows, pictures }: DrawList, row: number, sprite: Sprite, hardness: number): number {
+  const { data } = rows.shapes;
+  const at = row * SHAPE_SIZE;
+  const { frame, color, opacity, cutoff } = sprite;
+  data[at + ACROSS + 3] = sprite.anchorX;
+  data[at + UP + 3] = sprite.anchorY;
+  for (let i = 0; i < 4; i++) data[at + FRAME + i] = frame[i];
+  data[at + TINT] = color.r;
+  data[at + TINT + 1] = color.g;
+  data[at + TINT + 2] = color.b;
+  data[at + TINT + 3] = opacity;
+  data[at + STYLE] = cutoff;
+  rows.picture[row] = pictures.swap(rows.picture[row], sprite.picture);
+  rows.quad[row * 4] = sprite.ux;
+  rows.quad[row * 4 + 1] = sprite.uy;
+  rows.quad[row * 4 + 2] = sprite.vx;
+  rows.quad[row * 4 + 3] = sprite.vy;
+  return (
+    (hardness === HARD ? Row.HARD : hardness === HARD_IF_MAGNIFIED ? Row.HARD_IF_MAGNIFIED : 0) |
+    (color.r === 1 && color.g === 1 && color.b === 1 && opacity === 1 ? 0 : Row.TINTED) |
+    (cutoff > 0 ? Row.TESTED : 0)
+  );
+}
+
+/** Turns a row's quad to world space, by an x and a y axis that follow each other in `axes`. */
+export function writeEdges(rows: Rows, row: number, axes: Float64Array, from: number): void {
+  const { quad, shapes } = rows;
+  const { data } = shapes;
+  const at = row * SHAPE_SIZE;
+  const ux = quad[row * 4];
+  const uy = quad[row * 4 + 1];
+  const vx = quad[row * 4 + 2];
+  const vy = quad[row * 4 + 3];
+  let width = 0;
+  let height = 0;
+  for (let i = 0; i < 3; i++) {
+    const across = axes[from + i] * ux + axes[from + 3 + i] * uy;
+    const up = axes[from + i] * vx + axes[from + 3 + i] * vy;
+    data[at + ACROSS + i] = across;
+    data[at + UP + i] = up;
+    width += Math.abs(across);
+    height += Math.abs(up);
+  }
+  const radius =
+    width * (0.5 + Math.abs(data[at + ACROSS + 3] - 0.5)) + height * (0.5 + Math.abs(data[at + UP + 3] - 0.5));
+  // NaN fails every test of being in view, and infinity would pass them all.
+  rows.sphere[row * 4 + 3] = radius < Infinity ? radius : NaN;
+  shapes.touch(at, SHAPE_SIZE);
+}

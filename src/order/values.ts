@@ -1,0 +1,75 @@
+// An entry's sort value, and the key that it sorts by.
+import { Vector3 } from 'three';
+import { NONE } from '../data/growth.js';
+import { report } from '../data/problems.js';
+import { snap } from '../data/sorting.js';
+import { BOX_SIZE, type DrawList, Entry, HANG, RISE, Row } from '../list/DrawList.js';
+import { Rules } from '../list/Rules.js';
+import type { Sequence } from '../list/Sequence.js';
+import { dotAt } from '../list/View.js';
+import type { Settings } from '../objects/actorOptions.js';
+
+const ownRules = new Rules();
+const base = new Vector3();
+
+/** The rules that an entry sorts by. Its own are valid until the next call. */
+export function rulesOf({ list, view, rules }: Sequence, entry: number): Rules {
+  const { flags, settings, objects } = list.entries;
+  if (!(flags[entry] & Entry.OWN_RULES)) return rules;
+  const { boundsBaseAxis } = settings[entry] as Settings;
+  ownRules.resolve(view, settings[entry] as Settings, rules);
+  if (boundsBaseAxis?.lengthSq()) ownRules.baseAxis.copy(base.copy(boundsBaseAxis).normalize());
+  else if (boundsBaseAxis) ownRules.problem = 'zero-axis';
+  if (ownRules.problem && ownRules.problem !== rules.problem) report(ownRules.problem, objects[entry] as never);
+  return ownRules;
+}
+
+/** How far the base of an entry's box lies below its centre. */
+function dropOf({ entries }: DrawList, entry: number, up: Vector3, cameraUp: Vector3): number {
+  const { box } = entries;
+  const at = entry * BOX_SIZE;
+  const drop =
+    Math.abs(dotAt(up, box, at)) +
+    Math.abs(dotAt(up, box, at + 3)) +
+    Math.abs(dotAt(up, box, at + 6)) +
+    // Along the world's up, a billboard's foot is as far below its position as its own length says.
+    box[at + HANG] * Math.sign(up.dot(cameraUp));
+  return entries.flags[entry] & Entry.CAPPED ? Math.max(drop, dotAt(up, box, at + RISE)) : drop;
+}
+
+/** The dot product of an entry's origin with an axis, `sortOffset` included. */
+export function originAlong(sequence: Sequence, entry: number, axis: Vector3, { baseAxis }: Rules): number {
+  const { list } = sequence;
+  const { origin, offset, flags } = list.entries;
+  let value = dotAt(axis, origin, entry * 3);
+  if (flags[entry] & Entry.OFFSET) value += dotAt(axis, offset, entry * 3);
+  if (flags[entry] & Entry.BOXED) value -= dropOf(list, entry, baseAxis, sequence.view.yAxis) * axis.dot(baseAxis);
+  return value;
+}
+
+export function sortValueOf(sequence: Sequence, entry: number, rules = rulesOf(sequence, entry)): number {
+  const { frozen, entries } = sequence.list;
+  if (frozen && !Number.isNaN(entries.frozenValue[entry])) return entries.frozenValue[entry];
+  const value = originAlong(sequence, entry, rules.sortAxis, rules);
+  if (frozen) entries.frozenValue[entry] = value;
+  // Adding 0 turns -0 into 0.
+  return value - value === 0 ? value + 0 : 0;
+}
+
+/** The larger key is in front. In a list that keeps tree order, all keys tie. */
+export function keyOf(sequence: Sequence, entry: number): number {
+  const { entries, rows } = sequence.list;
+  const list = entries.list[entry];
+  if (list !== NONE && rows.flags[list] & Row.TREE_ORDER) return 0;
+  const rules = rulesOf(sequence, entry);
+  return snap(sortValueOf(sequence, entry, rules) * rules.keyScale);
+}
+
+/** Has every entry keep the sort value that it now has in a sequence's view, or stop doing so. */
+export function freeze(sequence: Sequence, isFrozen: boolean): void {
+  const { list } = sequence;
+  list.frozen = isFrozen;
+  list.entries.frozenValue.fill(NaN);
+  for (let entry = 0; isFrozen && entry < list.entries.ids.end; entry++) sortValueOf(sequence, entry);
+  list.touchAll();
+}
