@@ -8,28 +8,28 @@ export const ROOT = 0;
 
 /** The bits of `Tree.flags`. */
 export const Node = {
-  VISIBLE: 1,
+  VISIBLE: 1 << 0,
   /** It and all its ancestors below the sorter are visible. */
-  SHOWN: 2,
-  STATIC: 4,
+  SHOWN: 1 << 1,
+  STATIC: 1 << 2,
   /** It, or one of those ancestors, is static. */
-  STILL: 8,
-  MAY_SLEEP: 16,
+  STILL: 1 << 3,
+  MAY_SLEEP: 1 << 4,
   /** A static object of the user's, which is not polled. */
-  ASLEEP: 32,
+  ASLEEP: 1 << 5,
   /** Its matrices are written whenever they change. */
-  SHARES_MATRICES: 64,
+  SHARES_MATRICES: 1 << 6,
   /** Its world matrix is not its parent's times its own. */
-  OWN_WORLD: 128,
+  OWN_WORLD: 1 << 7,
   /** It has an `updateMatrixWorld` of its own; or an `updateMatrix`. */
-  CUSTOM_WORLD: 256,
-  CUSTOM_LOCAL: 512,
+  CUSTOM_WORLD: 1 << 8,
+  CUSTOM_LOCAL: 1 << 9,
   /** Its place among its siblings means nothing. */
-  MARKER: 1024,
+  MARKER: 1 << 10,
   /** A row or an origin follows it, so its moves are logged. */
-  FOLLOWED: 2048,
+  FOLLOWED: 1 << 11,
   /** Its options are an actor's or a block's settings. */
-  CONFIGURES: 4096,
+  CONFIGURES: 1 << 12,
 } as const;
 
 export interface TreeListener {

@@ -18,64 +18,64 @@ export const STYLE = SHAPE.STYLE * 4;
 /** The bits of `Rows.flags`. A row with none of the first three is an instanced sprite. */
 export const Row = {
   /** Drawn by three.js. */
-  MESH: 1,
+  MESH: 1 << 0,
   /** Draws nothing, but holds the place of a list of entries: a block's members, guests, an overlay or a nested actor. */
-  LIST: 2,
+  LIST: 1 << 1,
   /** Stands for all the sprites of a batch. */
-  BATCH: 4,
+  BATCH: 1 << 2,
   /** It has something to draw. */
-  SHOWN: 8,
+  SHOWN: 1 << 3,
   /** It and all above it are visible, and it is not the overlay of an empty seat. */
-  PRESENT: 2097152,
+  PRESENT: 1 << 4,
   /** It would be present but for its own `visible`. */
-  SELF_HIDDEN: 16,
+  SELF_HIDDEN: 1 << 5,
   /** An alpha test draws it as blending would; or does so while a texel is larger than a pixel. */
-  HARD: 32,
-  HARD_IF_MAGNIFIED: 64,
-  LIT: 128,
-  SHADOWED: 256,
-  TINTED: 512,
-  TESTED: 1024,
+  HARD: 1 << 6,
+  HARD_IF_MAGNIFIED: 1 << 7,
+  LIT: 1 << 8,
+  SHADOWED: 1 << 9,
+  TINTED: 1 << 10,
+  TESTED: 1 << 11,
   /** Its layer or its z is not 0. */
-  BANDED: 2048,
+  BANDED: 1 << 12,
   /** Its edges are in view space, since it faces every camera. */
-  BILLBOARD: 4096,
+  BILLBOARD: 1 << 13,
   /** A mesh that may reach past its box. */
-  UNBOUNDED: 8192,
+  UNBOUNDED: 1 << 14,
   /** Points or lines, which reach past their box by some pixels. */
-  WIDE: 4194304,
+  WIDE: 1 << 15,
   /** A mesh whose material blends; or writes no depth, or tests none. */
-  BLENDS: 16384,
-  DEPTHLESS: 32768,
+  BLENDS: 1 << 16,
+  DEPTHLESS: 1 << 17,
   /** A mesh whose shader may move its vertices. */
-  DEFORMS: 65536,
+  DEFORMS: 1 << 18,
   /** Below a Group that has a `renderOrder`. */
-  GROUPED: 131072,
+  GROUPED: 1 << 19,
   /** It gets its place in the order as its `renderOrder`. */
-  RANKED: 262144,
+  RANKED: 1 << 20,
   /** A list whose entries keep their tree order. */
-  TREE_ORDER: 524288,
+  TREE_ORDER: 1 << 21,
   /** A list whose entries are parts of its owner, and stand on the same ground. */
-  NESTED: 1048576,
+  NESTED: 1 << 22,
 } as const;
 
 /** The bits of `Entries.flags`. */
 export const Entry = {
-  ACTOR: 1,
-  GUEST: 2,
+  ACTOR: 1 << 0,
+  GUEST: 1 << 1,
   /** It has a `sortOffset`. */
-  OFFSET: 4,
+  OFFSET: 1 << 2,
   /** Its base is never above its position. */
-  CAPPED: 512,
+  CAPPED: 1 << 3,
   /** Its origin is the base of a box, so it depends on which way is down. */
-  BOXED: 8,
+  BOXED: 1 << 4,
   /** It overrides one of the sorter's axes or scales. */
-  OWN_RULES: 16,
-  WALL: 32,
-  SILHOUETTE: 64,
-  DEBUG: 128,
+  OWN_RULES: 1 << 5,
+  WALL: 1 << 6,
+  SILHOUETTE: 1 << 7,
+  DEBUG: 1 << 8,
   /** In 'render-order' mode. */
-  IN_ORDER: 256,
+  IN_ORDER: 1 << 9,
 } as const;
 
 /** `Entries.box` has three half edges, then how far billboards hang below them, then the centre less the actor's position. */
