@@ -1,9 +1,9 @@
 import { chromium } from '@playwright/test';
-import { isSoftwareRenderer, launchOptions, wantsGpu } from '../scripts/browser.mjs';
+import { isSoftwareRenderer, launchOptions, wantsGpu, wantsLlvmpipe } from '../scripts/browser.mjs';
 import { CONTENDERS } from './contenders/catalogue.js';
 import { serveSite } from './site.mjs';
 
-export class SoftwareRendererError extends Error {}
+export class WrongRendererError extends Error {}
 
 /** One browser and the site it loads. Each page has a process of its own, so contenders share no heap or JIT state. */
 export class Lab {
@@ -59,7 +59,10 @@ export class Lab {
 
   noteRenderer(name) {
     if (wantsGpu && isSoftwareRenderer(name)) {
-      throw new SoftwareRendererError(`GPU=1 needs a hardware renderer, but the browser has "${name}".`);
+      throw new WrongRendererError(`GPU=1 needs a hardware renderer, but the browser has "${name}".`);
+    }
+    if (wantsLlvmpipe && !name.includes('llvmpipe')) {
+      throw new WrongRendererError(`RASTERISER=llvmpipe needs Mesa's llvmpipe, but the browser has "${name}".`);
     }
     this.rendererNames.add(name);
   }
@@ -75,7 +78,7 @@ export async function orError(measure) {
   try {
     return await measure();
   } catch (error) {
-    if (error instanceof SoftwareRendererError) throw error;
+    if (error instanceof WrongRendererError) throw error;
     console.error(error.message);
     return { error: error.message.split('\n')[0] };
   }

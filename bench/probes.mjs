@@ -1,6 +1,5 @@
 // Measurements of ours alone. Each returns `{ text }` for the table, with a `value` if its row has a limit, and
 // `wrong` if it saw a wrong answer.
-import { profileAllocations } from './profiles.mjs';
 import { formatMs } from './report.mjs';
 import { SCENES } from './scenes/catalogue.js';
 import { median } from './timing.mjs';
@@ -26,19 +25,6 @@ export function measurePicking(lab, scene) {
   });
 }
 
-export function measureAllocation(lab, scene) {
-  return using(openOurs(lab, scene), async (page) => {
-    // Until a function is optimised, each of its fractional numbers is an object on the heap.
-    await page.call('timeMainThread', { frames: 10_000, ms: 0, maxMs: 6000 });
-    const { bytesPerFrame, sources } = await profileAllocations(lab, page, { frames: 1000, ms: 0, maxMs: 2000 });
-    if (lab.settings.profile) {
-      for (const [name, bytes] of sources) console.error(`${bytes.toFixed(1).padStart(10)} B a frame  ${name}`);
-    }
-    const value = Math.round(bytesPerFrame);
-    return { value, text: `${value} B` };
-  });
-}
-
 async function usedBytes({ devtools }) {
   // Array buffers are freed after the collection that finds them dead.
   for (let pass = 0; pass < 2; pass++) await devtools.send('HeapProfiler.collectGarbage');
@@ -56,6 +42,26 @@ export function measureBatchMemory(lab, scene) {
     await page.call('timeMainThread', { frames: 10, ms: 0 });
     const value = ((await usedBytes(page)) - before) / SCENES[scene].count;
     return { value, text: `${value.toFixed(1)} B` };
+  });
+}
+
+/** The time to spawn ten times the actors, each asked for its sort value at once, over the time for the fewer. */
+export function measureSpawning(lab) {
+  return using(lab.openPage('page/sweep'), async ({ call }) => {
+    const [few, many] = await call('timeSpawning', [500, 5000]);
+    return { value: many / few, text: `${formatMs(few)} ms, then ${formatMs(many)} ms` };
+  });
+}
+
+/** How many times as long a frame takes for each public property, when it has been `'read'` or is `'changed'`. */
+export function measureProperties(lab, habit) {
+  return using(lab.openPage('page/sweep'), async ({ call }) => {
+    const costs = (await call('sweep', habit)).sort((a, b) => b.cost - a.cost);
+    const describe = ({ name, cost }) => `${name} ${cost.toFixed(2)}x`;
+    if (lab.settings.profile) console.error(costs.map(describe).join('\n'));
+    const middle = median(costs.map(({ cost }) => cost)).toFixed(2);
+    const worst = costs.slice(0, 3).map(describe).join(', ');
+    return { value: costs[0].cost, text: `median of ${costs.length}: ${middle}x; worst: ${worst}` };
   });
 }
 

@@ -31,27 +31,3 @@ export async function printCpuProfile(lab, { call, devtools }, title) {
     console.error(`${ms.toFixed(4).padStart(10)} ms ${((100 * ms) / total).toFixed(1).padStart(5)}%  ${name}`);
   }
 }
-
-/**
- * Bytes allocated a frame by the library, or by anything it calls, and where. Objects that have since been collected
- * count too.
- */
-export async function profileAllocations(lab, { call, devtools }, budget) {
-  await devtools.send('HeapProfiler.startSampling', {
-    samplingInterval: 128,
-    includeObjectsCollectedByMajorGC: true,
-    includeObjectsCollectedByMinorGC: true,
-  });
-  const { frames } = await call('timeMainThread', budget);
-  const { profile } = await devtools.send('HeapProfiler.stopSampling');
-
-  const bytes = new Map();
-  function visit({ callFrame, selfSize, children }, libraryCaller) {
-    const inLibrary = lab.site.locate(callFrame)?.file.startsWith('src/');
-    const owner = inLibrary ? describe(lab.site, callFrame) : libraryCaller;
-    if (owner && selfSize) addTo(bytes, owner, selfSize / frames);
-    for (const child of children) visit(child, owner);
-  }
-  visit(profile.head, null);
-  return { bytesPerFrame: sum(bytes), sources: largest(bytes, TOP_FUNCTIONS) };
-}

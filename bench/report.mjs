@@ -10,11 +10,11 @@ const NONE = '–';
 
 const METHOD = `Main-thread time is the median time to move the scene and issue its frame, uploads included. While it is \
 taken, every contender's draw calls are sent with no vertices and the graphics queue is drained between frames, so none \
-of it is a wait for rasterisation. Whole-frame time is a real frame, up to its last pixel; it counts only on a hardware \
-GPU. Thread CPU is a cross-check: the main thread's mean CPU time, with garbage collection and the harness included. \
+of it is a wait for rasterisation. Whole-frame time is a real frame, up to its last pixel. \
+Thread CPU is a cross-check: the main thread's mean CPU time, with garbage collection and the harness included. \
 Contenders take turns, each in its own page, and each one's picture is compared with a plain painter's.`;
 
-export const formatMs = (ms) => (ms === undefined ? NONE : ms >= 100 ? ms.toFixed(0) : ms.toPrecision(3));
+export const formatMs = (ms) => (!ms ? NONE : ms >= 100 ? ms.toFixed(0) : ms.toPrecision(3));
 
 function table(headings, lines) {
   if (lines.length === 0) return '';
@@ -38,15 +38,14 @@ function describeTarget({ speedUp, cost }) {
 
 export const hasFailed = (result) => Boolean(result.error || result.wrong || result.pictureRight === false);
 
-function judgeRace(row, compared, slowdown, lab) {
+function judgeRace(row, compared, slowdown) {
   if (compared.some(hasFailed)) return '**failed**';
-  if (row.needsGpu && lab.isSoftware) return 'needs a GPU';
   if (!row.speedUp && !row.cost) return 'reported';
   if (Number.isNaN(slowdown) || compared.length <= row.rivals.length) return 'incomplete';
   return slowdown <= (row.cost ?? 1 / row.speedUp) ? 'met' : '**missed**';
 }
 
-function raceLine(row, timings, lab) {
+function raceLine(row, timings) {
   const [subject, ...rivals] = [row.subject, ...row.rivals].map((entry) => timings.get(entryKey(entry)));
   const [best] = rivals.filter((rival) => rival?.[row.metric]).sort((a, b) => a[row.metric] - b[row.metric]);
   const slowdown = subject?.[row.metric] / best?.[row.metric];
@@ -59,7 +58,7 @@ function raceLine(row, timings, lab) {
     best ? `${formatMs(best[row.metric])} (${against})` : NONE,
     Number.isNaN(slowdown) ? NONE : ratio,
     describeTarget(row),
-    judgeRace(row, [subject, ...rivals].filter(Boolean), slowdown, lab),
+    judgeRace(row, [subject, ...rivals].filter(Boolean), slowdown),
   ];
 }
 
@@ -103,7 +102,7 @@ export function formatReport({ lab, races, timings, probes }) {
     lab.settings.quick && 'This was a quick run, with a short warm-up and few samples.',
     table(
       ['Row', 'Scene', 'Ours (ms)', 'Against (ms)', 'Ratio', 'Target', 'Result'],
-      races.map((row) => raceLine(row, timings, lab)),
+      races.map((row) => raceLine(lab.isSoftware ? row : { ...row, ...row.onGpu }, timings)),
     ),
     table(['Row', 'Measure', 'Ours', 'Target', 'Result'], [...probes].map(probeLine)),
     table(

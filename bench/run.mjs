@@ -10,10 +10,11 @@ const USAGE = `Usage: npm run bench -- [options]
 
   --only <ids>          Rows to run, with commas between; * matches anything.
   --contenders <names>  Contenders to run, likewise.
-  --quick               A short warm-up, few samples and one real frame.
-  --no-pictures         No real frames: no picture check, whole-frame time or draw calls.
-  --profile             Print where our contenders spend their time, and where they allocate.
+  --quick               A short warm-up and few samples.
+  --no-pictures         No picture check, and no count of draw calls.
+  --profile             Print where our contenders spend their time.
   GPU=1                 Use a hardware GPU, and refuse a software renderer.
+  RASTERISER=llvmpipe   Use Mesa's software renderer in place of SwiftShader.
 
 The report goes to stdout, in Markdown. A wrong picture or an error gives exit code 1; a missed target does not.
 
@@ -45,7 +46,7 @@ function plan(values) {
   if (races.length + probeRows.length === 0) throw new Error('None of those contenders takes part in those rows.');
   const entries = races.flatMap(entriesOf);
   const modules = new Set(['page/main', ...entries.map((entry) => `contenders/${CONTENDERS[entry.contender].module}`)]);
-  if (probeRows.length > 0) modules.add('contenders/ours').add('page/lit-shift');
+  if (probeRows.length > 0) modules.add('contenders/ours').add('page/lit-shift').add('page/sweep');
   return { races, probeRows, entries, modules: [...modules] };
 }
 

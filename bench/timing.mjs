@@ -10,9 +10,7 @@ const FULL = { warmUpTurns: { least: 5, most: 16 }, rounds: 7 };
 const QUICK = { warmUpTurns: { least: 4, most: 8 }, rounds: 3 };
 const WARM_UP_TURN = { frames: 1, ms: 250 };
 const TURN = { frames: 2, ms: 100 };
-const WHOLE_FRAMES = { frames: 60, ms: 0, maxMs: 300 };
-/** Past this, the checked frame is the only whole frame drawn. */
-const SLOW_FRAME_MS = 700;
+const WHOLE_FRAMES = { frames: 2, ms: 200 };
 
 /** Peers settle equal sort values in their own ways, which changes a few pixels. Ours may change none. */
 const PEER_WRONG_PIXELS = 0.002 * WIDTH * HEIGHT;
@@ -33,13 +31,11 @@ async function savePictures({ scene, contender }, page) {
   console.error(`  ${contender} drew a wrong picture: see ${folder}`);
 }
 
-async function drawRealFrames(lab, { entry, page }) {
-  const { frameMs, drawCalls, wrongPixels } = await page.call('checkPicture');
+async function checkPicture({ entry, page }) {
+  const { drawCalls, wrongPixels } = await page.call('checkPicture');
   const pictureRight = wrongPixels <= (isOurs(entry.contender) ? 0 : PEER_WRONG_PIXELS);
   if (!pictureRight) await savePictures(entry, page);
-  const once = lab.settings.quick || (lab.isSoftware && frameMs > SLOW_FRAME_MS);
-  const samples = once ? [frameMs] : (await page.call('timeWholeFrames', WHOLE_FRAMES)).samples;
-  return { frameMs: median(samples), drawCalls, wrongPixels, pictureRight };
+  return { drawCalls, wrongPixels, pictureRight };
 }
 
 /** Runs frames until the JIT has done its work: until two turns together have not gained a tenth on the best before. */
@@ -66,7 +62,7 @@ async function takeTurn(page) {
 /** Times entries in turns, so that a change in the machine's load falls on all of them alike. */
 async function runHeat(lab, entries) {
   const { warmUpTurns, rounds } = lab.settings.quick ? QUICK : FULL;
-  const runners = entries.map((entry) => ({ entry, turns: [], result: {} }));
+  const runners = entries.map((entry) => ({ entry, turns: [], wholeFrames: [], result: {} }));
   async function eachRunner(stage) {
     for (const runner of runners) {
       if (!runner.result.error) Object.assign(runner.result, await orError(() => stage(runner)));
@@ -83,16 +79,22 @@ async function runHeat(lab, entries) {
       turns.push(await takeTurn(page));
     });
   }
+  for (let round = 0; round < rounds; round++) {
+    await eachRunner(async ({ entry, page, wholeFrames }) => {
+      if (entry.isWhole) wholeFrames.push(...(await page.call('timeWholeFrames', WHOLE_FRAMES)).samples);
+    });
+  }
   await eachRunner(async (runner) => {
-    const { entry, page, turns } = runner;
+    const { entry, page, turns, wholeFrames } = runner;
     const turnMedians = turns.map(({ samples }) => median(samples));
     const times = {
       mainMs: median(turns.flatMap(({ samples }) => samples)),
       cpuMs: median(turns.map(({ cpuMs }) => cpuMs)),
+      frameMs: entry.isWhole && median(wholeFrames),
       turnRange: [Math.min(...turnMedians), Math.max(...turnMedians)],
     };
     if (lab.settings.profile && isOurs(entry.contender)) await printCpuProfile(lab, page, entryKey(entry));
-    return lab.settings.pictures ? { ...times, ...(await drawRealFrames(lab, runner)) } : times;
+    return lab.settings.pictures ? { ...times, ...(await checkPicture(runner)) } : times;
   });
   for (const { page } of runners) await page?.close();
   return runners;
@@ -103,7 +105,8 @@ export async function timeEntries(lab, entries) {
   const heats = new Map();
   for (const entry of entries) {
     const name = SCENES[entry.scene].heat ?? entry.scene;
-    heats.set(name, (heats.get(name) ?? new Map()).set(entryKey(entry), entry));
+    const heat = heats.get(name) ?? new Map();
+    heats.set(name, heat.set(entryKey(entry), { ...heat.get(entryKey(entry)), ...entry }));
   }
   const results = new Map();
   for (const [name, heat] of heats) {

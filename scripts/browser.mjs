@@ -6,11 +6,15 @@ import { chromium } from '@playwright/test';
 const NAMES = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable'];
 const QUIET = ['--disable-quic', '--disable-background-networking', '--disable-component-update', '--disable-sync'];
 const SOFTWARE = ['--use-angle=swiftshader', '--use-vulkan=swiftshader', '--use-webgpu-adapter=swiftshader'];
+const LLVMPIPE = ['--enable-gpu', '--ignore-gpu-blocklist', '--use-angle=gles-egl'];
 const HARDWARE = ['--enable-gpu', '--ignore-gpu-blocklist'];
 const LINUX_HARDWARE = ['--use-angle=vulkan', '--disable-vulkan-surface'];
 
 /** GPU=1 asks for a hardware renderer; whoever launches the browser must then refuse a software one. */
 export const wantsGpu = process.env.GPU === '1';
+
+/** RASTERISER=llvmpipe asks for Mesa's software renderer in place of SwiftShader. It has WebGL only. */
+export const wantsLlvmpipe = process.env.RASTERISER === 'llvmpipe';
 
 export const isSoftwareRenderer = (name) => /swiftshader|llvmpipe|lavapipe|software|basic render/i.test(name);
 
@@ -37,6 +41,10 @@ export function ensureBrowser() {
 
 /** Playwright launch options, with WebGL 2 and WebGPU on. */
 export function launchOptions() {
+  if (wantsLlvmpipe) {
+    const env = { ...process.env, LIBGL_ALWAYS_SOFTWARE: '1' };
+    return { executablePath: ensureBrowser(), args: [...QUIET, ...LLVMPIPE], env };
+  }
   const hardware = process.platform === 'linux' ? [...HARDWARE, ...LINUX_HARDWARE] : HARDWARE;
   return {
     executablePath: ensureBrowser(),

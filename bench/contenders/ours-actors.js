@@ -1,15 +1,19 @@
 import { BoxGeometry, Mesh, MeshBasicMaterial, Object3D } from 'three';
 import { WALL_FOOTPRINT } from '../scenes/art.js';
 import { PIECES } from '../scenes/simulation.js';
+import { HABITS } from './habits.js';
 import { playUnits } from './play-units.js';
-import { createTextures, placeObject } from './three-stage.js';
+import { createTextures, placeObject, TILT } from './three-stage.js';
 
 /**
  * Plays a scene with full actors (Object3D, VisualRoot, SpriteMesh and SpriteSort), or with `bare` SpriteMeshes.
  * `equipped` adds a SortOrigin and a hidden collider mesh to each.
  * `movingMode` and `stillMode` set update modes; left out, every option has its default.
+ * `habit` names one of `HABITS`.
  */
-export function mountActors(library, stage, simulation, { bare = false, equipped = false, movingMode, stillMode }) {
+export function mountActors(library, stage, simulation, options) {
+  const { bare = false, equipped = false, movingMode, stillMode, habit } = options;
+  const { tilted, moverCount } = simulation.spec;
   const { SortGroup, SortOrigin, SpriteMesh, SpriteSort, SpriteSorter, UsePoint, VisualRoot } = library;
   const sorter = new SpriteSorter();
   stage.scene.add(sorter);
@@ -17,12 +21,14 @@ export function mountActors(library, stage, simulation, { bare = false, equipped
   const frameOf = (id, piece) => simulation.sheets[simulation.sheetOf(id)].frames[simulation.frameOf(id, piece)];
   const createSprite = (id, piece) =>
     new SpriteMesh({ map: textures[simulation.sheetOf(id)], frame: frameOf(id, piece) });
-  const createActor = (parts, options) => new Object3D().add(new VisualRoot().add(...parts), new SpriteSort(options));
+  const createActor = (parts, own) => new Object3D().add(new VisualRoot().add(...parts), new SpriteSort(own));
 
   function atOffset(object, kind, piece) {
     placeObject(object, ...PIECES[kind][piece]);
     return object;
   }
+
+  const createParts = (id, kind) => PIECES[kind].map((_, piece) => atOffset(createSprite(id, piece), kind, piece));
 
   /** Guests are actors of their own in the sorter, so the game has to move them along with their hosts. */
   const seats = [];
@@ -34,9 +40,12 @@ export function mountActors(library, stage, simulation, { bare = false, equipped
       if (bare) return createSprite(id, 0);
       const updateMode = simulation.moves(id) ? movingMode : stillMode;
       const actor = createActor([createSprite(id, 0)], updateMode && { updateMode });
+      if (tilted) actor.rotation.x = TILT;
+      if (id >= moverCount) actor.static = true;
       return equipped ? actor.add(new SortOrigin(), collider.clone()) : actor;
     },
-    dressed: (id) => createActor(PIECES.dressed.map((_, piece) => atOffset(createSprite(id, piece), 'dressed', piece))),
+    hatted: (id) => createActor(createParts(id, 'hatted')),
+    dressed: (id) => createActor(createParts(id, 'dressed')),
     wall: (id) => createActor([createSprite(id, 0)], simulation.spec.footprints && { footprint: WALL_FOOTPRINT }),
     camp(id) {
       const members = PIECES.camp.map((_, piece) => atOffset(createActor([createSprite(id, piece)]), 'camp', piece));
@@ -54,16 +63,27 @@ export function mountActors(library, stage, simulation, { bare = false, equipped
   };
 
   const [guestX, guestY] = PIECES.seat[1];
+  const stretch = tilted ? 1 / Math.cos(TILT) : 1;
+  let eachFrame;
   const draw = playUnits(simulation, {
     spawn(id) {
       const node = builders[simulation.kindOf(id)](id);
       sorter.add(node);
-      return node;
+      return { node, parts: [...(node.children[0]?.children ?? [])] };
     },
-    remove: (node) => node.removeFromParent(),
-    place: placeObject,
-    pose(actor, id) {
-      const parts = actor.children[0].children;
+    remove: ({ node }) => node.removeFromParent(),
+    place: ({ node }, x, y) => placeObject(node, x, y * stretch),
+    turn({ node }, angle, scale) {
+      node.rotation.z = angle;
+      node.scale.set(scale, scale, 1);
+    },
+    bob({ parts }, y) {
+      parts[1].position.y = y;
+    },
+    fade({ parts }, opacity) {
+      parts[0].opacity = opacity;
+    },
+    pose({ parts }, id) {
       for (let piece = 0; piece < parts.length; piece++) {
         parts[piece].frame = frameOf(id, piece);
         parts[piece].flipX = simulation.isFlipped(id);
@@ -71,8 +91,10 @@ export function mountActors(library, stage, simulation, { bare = false, equipped
     },
     render() {
       for (const { host, guest } of seats) placeObject(guest, host.position.x + guestX, host.position.y + guestY);
+      eachFrame?.();
       stage.render();
     },
   });
+  eachFrame = HABITS[habit]?.({ ...stage, sorter, simulation });
   return { ...stage, draw };
 }

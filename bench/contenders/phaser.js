@@ -57,7 +57,14 @@ export async function mount(simulation, options) {
     setFlipped(node, flipped) {
       node.scaleX = flipped ? -1 : 1;
     },
-    render: () => game.step(simulation.tick * FRAME_MS, FRAME_MS),
+    turn(node, angle, scale) {
+      node.rotation = angle;
+      node.scale = scale;
+    },
+    render() {
+      scene.cameras.main.setScroll(simulation.pan.x, -simulation.pan.y);
+      game.step(simulation.tick * FRAME_MS, FRAME_MS);
+    },
   };
   return { canvas: game.canvas, graphics: game.renderer.gl, draw: playFlatEngine(simulation, engine, options) };
 }

@@ -1,11 +1,13 @@
-import { Container, Sprite } from 'pixi.js';
+import { Container, Culler, Rectangle, Sprite } from 'pixi.js';
+import { HEIGHT, WIDTH } from '../scenes/catalogue.js';
 import { createPixiStage } from './pixi-stage.js';
 import { playFlatEngine } from './play-flat-engine.js';
 
-/** PixiJS sprites from shared sheets, sorted by `zIndex`. All are in view, so culling stays off. */
+/** PixiJS sprites from shared sheets, sorted by `zIndex`. With `culled`, its `Culler` runs before each frame. */
 export async function mount(simulation, options) {
   const stage = await createPixiStage(simulation);
-  const { root, textures, render } = stage;
+  const { root, textures } = stage;
+  const screen = new Rectangle(0, 0, WIDTH, HEIGHT);
   const textureOf = (id, piece) => textures[simulation.sheetOf(id)][simulation.frameOf(id, piece)];
   root.sortableChildren = true;
 
@@ -13,6 +15,7 @@ export async function mount(simulation, options) {
     createSprite(id, piece) {
       const sprite = new Sprite(textureOf(id, piece));
       sprite.anchor.set(0.5, 1);
+      sprite.cullable = options.culled === true;
       return sprite;
     },
     createContainer(sprites) {
@@ -33,7 +36,15 @@ export async function mount(simulation, options) {
     setFlipped(node, flipped) {
       node.scale.x = flipped ? -1 : 1;
     },
-    render,
+    turn(node, angle, scale) {
+      node.rotation = angle;
+      node.scale.set(scale);
+    },
+    render() {
+      root.position.set(-simulation.pan.x, simulation.pan.y);
+      if (options.culled) Culler.shared.cull(root, screen, false);
+      stage.render();
+    },
   };
   return { ...stage, draw: playFlatEngine(simulation, engine, options) };
 }

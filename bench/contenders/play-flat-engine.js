@@ -7,7 +7,8 @@ import { playUnits } from './play-units.js';
  * `loose` just its sprites at one depth: either can be the faster, so both are measured.
  *
  * `engine` has `createSprite(id, piece)`, `createContainer(sprites)`, `spritesIn(container)`, `add(node)`,
- * `destroy(node)`, `place(node, x, y, depth)`, `setFrame(sprite, id, piece)`, `setFlipped(node, on)` and `render()`.
+ * `destroy(node)`, `place(node, x, y, depth)`, `setFrame(sprite, id, piece)`, `setFlipped(node, on)`,
+ * `turn(node, angle, scale)` and `render()`. Its nodes have a `y` and an `alpha`.
  */
 export function playFlatEngine(simulation, engine, { loose = false }) {
   const offsetsOf = (id) => PIECES[simulation.kindOf(id)];
@@ -23,10 +24,18 @@ export function playFlatEngine(simulation, engine, { loose = false }) {
     },
     remove: engine.destroy,
     place: (node, x, y) => engine.place(node, x, HEIGHT - y, HEIGHT - y),
-    pose(container, id) {
-      const sprites = engine.spritesIn(container);
-      for (let piece = 0; piece < sprites.length; piece++) engine.setFrame(sprites[piece], id, piece);
-      engine.setFlipped(container, simulation.isFlipped(id));
+    pose(node, id) {
+      const count = offsetsOf(id).length;
+      if (count === 1) engine.setFrame(node, id, 0);
+      else for (let piece = 0; piece < count; piece++) engine.setFrame(engine.spritesIn(node)[piece], id, piece);
+      engine.setFlipped(node, simulation.isFlipped(id));
+    },
+    turn: (node, angle, scale) => engine.turn(node, -angle, scale),
+    bob(container, y) {
+      engine.spritesIn(container)[1].y = -y;
+    },
+    fade(node, opacity) {
+      node.alpha = opacity;
     },
     render,
   };
@@ -44,6 +53,9 @@ export function playFlatEngine(simulation, engine, { loose = false }) {
         engine.setFrame(sprites[piece], id, piece);
         engine.setFlipped(sprites[piece], simulation.isFlipped(id));
       }
+    },
+    bob({ sprites }, y) {
+      sprites[1].y = sprites[0].y - y;
     },
     render,
   };

@@ -1,11 +1,13 @@
-import { TICKS_PER_POSE } from '../scenes/simulation.js';
+import { PIECES, TICKS_PER_POSE } from '../scenes/simulation.js';
+
+const HAT_Y = PIECES.hatted[1][1];
 
 /**
  * The game loop of every contender that has an object for each unit. It returns the function that brings the engine
  * up to date with the simulation and renders, and it touches only what has changed.
  *
- * `engine` has `spawn(id)`, which returns a handle, `remove(handle)`, `place(handle, x, y)`, `pose(handle, id)` and
- * `render()`.
+ * `engine` has `spawn(id)`, which returns a handle, `remove(handle)`, `place(handle, x, y)`, `pose(handle, id)`,
+ * `turn(handle, angle, scale)`, `bob(handle, y)`, `fade(handle, opacity)` and `render()`.
  */
 export function playUnits(simulation, engine) {
   const { count, movers, positions, respawned, spec } = simulation;
@@ -35,13 +37,28 @@ export function playUnits(simulation, engine) {
 
   function animate() {
     const firstDue = (TICKS_PER_POSE - (simulation.tick % TICKS_PER_POSE)) % TICKS_PER_POSE;
-    for (let id = firstDue; id < count; id += TICKS_PER_POSE) engine.pose(handles[id], id);
+    for (let id = firstDue; id < movers.length; id += TICKS_PER_POSE) engine.pose(handles[id], id);
+  }
+
+  function turn() {
+    for (let id = 0; id < count; id++) engine.turn(handles[id], simulation.angleOf(id), simulation.scaleOf(id));
+  }
+
+  function bob() {
+    for (let id = 0; id < count; id++) engine.bob(handles[id], HAT_Y + simulation.bobOf(id));
+  }
+
+  function fade() {
+    for (let id = 0; id < count; id++) engine.fade(handles[id], simulation.opacityOf(id));
   }
 
   return () => {
     if (respawned.length > 0) respawn();
     move();
     if (spec.animated) animate();
+    if (spec.turning) turn();
+    if (spec.bobbing) bob();
+    if (spec.fading) fade();
     engine.render();
   };
 }

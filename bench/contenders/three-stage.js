@@ -11,12 +11,20 @@ import {
 import { LOOKS, POSES } from '../scenes/art.js';
 import { HEIGHT, WIDTH } from '../scenes/catalogue.js';
 
-/** A scene and the camera that people usually make: z = 5, far = 1000. */
+/** The page's textures that are uploaded again in every frame. */
+export const redrawn = [];
+
+/** Radians by which a tilted camera looks up from straight down. */
+export const TILT = Math.PI / 4;
+
+/** A scene and the camera that people usually make: z = 5, far = 1000. A tilted one stands further back. */
 export function createStage(simulation, renderer = new WebGLRenderer()) {
   renderer.setSize(WIDTH, HEIGHT);
   renderer.setClearColor(0x000000, 1);
   const scene = new Scene();
   const camera = new OrthographicCamera(0, WIDTH, HEIGHT, 0, 0.1, 1000);
+  const { pan, spec } = simulation;
+  if (spec.tilted) Object.assign(camera, { far: 2000 }).rotateX(TILT).translateZ(100).updateProjectionMatrix();
   return {
     renderer,
     scene,
@@ -24,7 +32,8 @@ export function createStage(simulation, renderer = new WebGLRenderer()) {
     canvas: renderer.domElement,
     graphics: renderer.backend?.device ?? renderer.getContext(),
     render() {
-      camera.position.set(simulation.pan.x, simulation.pan.y, 5);
+      if (!spec.tilted) camera.position.set(pan.x, pan.y, 5);
+      for (const texture of redrawn) texture.needsUpdate = true;
       renderer.render(scene, camera);
     },
   };
@@ -33,7 +42,9 @@ export function createStage(simulation, renderer = new WebGLRenderer()) {
 export function createTextures(simulation) {
   const settings = { colorSpace: SRGBColorSpace, magFilter: NearestFilter, minFilter: NearestFilter };
   return simulation.sheets.map(({ canvas }) => {
-    return Object.assign(new CanvasTexture(canvas), settings, { generateMipmaps: false });
+    const texture = Object.assign(new CanvasTexture(canvas), settings, { generateMipmaps: false });
+    if (simulation.spec.redrawn) redrawn.push(texture);
+    return texture;
   });
 }
 

@@ -27,7 +27,7 @@ function addLamps(scene) {
  * shading, in 8-bit levels. The reference is the same scene left flat and ordered by `renderOrder`.
  */
 export function measureLitShift() {
-  const simulation = new Simulation(SCENES['mixed-500']);
+  const simulation = new Simulation(SCENES['actors-500']);
   const { scene, camera, render, canvas, graphics } = createStage(simulation);
   camera.right /= PIXELS_PER_TILE;
   camera.top /= PIXELS_PER_TILE;
@@ -45,13 +45,8 @@ export function measureLitShift() {
     return mesh;
   });
 
-  let largestOffset = 0;
-  for (const mesh of meshes) {
-    mesh.onAfterRender = () => {
-      largestOffset = Math.max(largestOffset, Math.abs(mesh.matrixWorld.elements[14]));
-    };
-  }
   render();
+  const largestOffset = sorter.stats.depthUsed;
   const sorted = capture(canvas);
 
   sorter.enabled = false;

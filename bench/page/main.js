@@ -77,15 +77,13 @@ const expectedPicture = () => paint(simulation, contender.order?.() ?? {});
 export function checkPicture() {
   tap.muted = false;
   tap.drawCalls = 0;
-  const start = performance.now();
   simulation.step();
   simulation.settle();
   contender.draw();
   const actual = capture(contender.canvas);
-  const frameMs = performance.now() - start;
   const expected = expectedPicture().colours;
   lastCheck = { actual, expected };
-  return { frameMs, drawCalls: tap.drawCalls, wrongPixels: compare(actual, expected).wrongPixels };
+  return { drawCalls: tap.drawCalls, wrongPixels: compare(actual, expected).wrongPixels };
 }
 
 /** The two pictures of the last check, as PNGs in base 64. */

@@ -34,16 +34,22 @@ function paintPiece({ colours, owners }, simulation, { id, column }, piece) {
   const [frameX, frameY] = frames[simulation.frameOf(id, piece)];
   const [offsetX, offsetY] = PIECES[simulation.kindOf(id)][piece];
   const flipped = simulation.isFlipped(id);
-  const left = Math.round(positions[2 * id]) + offsetX - pan.x - width / 2;
-  const top = HEIGHT - (Math.round(positions[2 * id + 1]) + offsetY - pan.y) - height;
-  const firstColumn = Math.max(0, column, -left);
-  const endColumn = Math.min(column < 0 ? width : column + 1, WIDTH - left);
-  for (let y = Math.max(0, -top); y < Math.min(height, HEIGHT - top); y++) {
-    for (let x = firstColumn; x < endColumn; x++) {
+  // The checked frame has only half turns and whole scales, so each pixel lies in one texel.
+  const scale = simulation.scaleOf(id) * Math.cos(simulation.angleOf(id));
+  const opacity = simulation.opacityOf(id);
+  const bob = piece > 0 ? simulation.bobOf(id) : 0;
+  const feetX = Math.round(positions[2 * id]) + offsetX - pan.x;
+  const feetY = HEIGHT - (Math.round(positions[2 * id + 1]) + offsetY + bob - pan.y);
+  const [reachX, headY] = [Math.abs(scale * width) / 2, feetY - scale * height];
+  for (let row = Math.max(0, Math.min(feetY, headY)); row < Math.min(HEIGHT, Math.max(feetY, headY)); row++) {
+    const y = Math.floor(height + (row + 0.5 - feetY) / scale);
+    for (let across = Math.max(0, feetX - reachX); across < Math.min(WIDTH, feetX + reachX); across++) {
+      const x = Math.floor(width / 2 + (across + 0.5 - feetX) / scale);
+      if (column >= 0 && x !== column) continue;
       const from = 4 * ((frameY + y) * sheetWidth + frameX + (flipped ? width - 1 - x : x));
-      const alpha = pixels[from + 3] / 255;
+      const alpha = (opacity * pixels[from + 3]) / 255;
       if (alpha === 0) continue;
-      const to = (top + y) * WIDTH + left + x;
+      const to = row * WIDTH + across;
       owners[to] = id;
       for (let c = 0; c < 3; c++) colours[4 * to + c] += (pixels[from + c] - colours[4 * to + c]) * alpha;
     }
