@@ -1,4 +1,4 @@
-const TOP_FUNCTIONS = 20;
+const TOP_FUNCTIONS = 30;
 /** What a profile holds besides the timed work: the wait between frames, and the browser's bookkeeping. */
 const UNTIMED = new Set(['readPixels', '(idle)', '(program)', '(root)']);
 

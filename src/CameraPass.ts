@@ -13,6 +13,7 @@ import { Sequence } from './list/Sequence.js';
 import { GUESSED_SURFACE } from './list/View.js';
 import { giveRenderOrder } from './objects/renderOrder.js';
 import { stateOf } from './objects/State.js';
+import { sortByBand } from './order/bands.js';
 import { Candidates } from './order/Candidates.js';
 import { Flattener } from './order/Flattener.js';
 import { project } from './order/project.js';
@@ -100,6 +101,7 @@ export class CameraPass {
     }
     sequence.spans = this.batches;
     this.flattener.run(members, scope);
+    if (sequence.rowFlags & Row.BANDED) sortByBand(sequence);
     project(sequence, scope.keepsAll);
     return giveLevels(sequence, maxDepth);
   }

@@ -71,7 +71,7 @@ export class CoreState extends State implements SorterState {
   /** What sorts this sorter's actors, started now if need be. */
   get service(): Sorting | null {
     if (!this.isInCharge) return this.outer?.service ?? null;
-    takeInClassFields(this.object);
+    if (!this.sorting) takeInClassFields(this.object);
     this.sorting ??= new Sorting(this.object, this.values, (this.createShading as () => Shading)(), () =>
       this.release(),
     );

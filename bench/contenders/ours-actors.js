@@ -19,8 +19,12 @@ export function mountActors(library, stage, simulation, options) {
   stage.scene.add(sorter);
   const textures = createTextures(simulation);
   const frameOf = (id, piece) => simulation.sheets[simulation.sheetOf(id)].frames[simulation.frameOf(id, piece)];
-  const createSprite = (id, piece) =>
-    new SpriteMesh({ map: textures[simulation.sheetOf(id)], frame: frameOf(id, piece) });
+  /** The sprites of the unit that is being built. */
+  const created = [];
+  function createSprite(id, piece) {
+    created.push(new SpriteMesh({ map: textures[simulation.sheetOf(id)], frame: frameOf(id, piece) }));
+    return created.at(-1);
+  }
   const createActor = (parts, own) => new Object3D().add(new VisualRoot().add(...parts), new SpriteSort(own));
 
   function atOffset(object, kind, piece) {
@@ -69,7 +73,7 @@ export function mountActors(library, stage, simulation, options) {
     spawn(id) {
       const node = builders[simulation.kindOf(id)](id);
       sorter.add(node);
-      return { node, parts: [...(node.children[0]?.children ?? [])] };
+      return { node, parts: created.splice(0) };
     },
     remove: ({ node }) => node.removeFromParent(),
     place: ({ node }, x, y) => placeObject(node, x, y * stretch),

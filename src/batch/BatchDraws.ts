@@ -71,7 +71,7 @@ export class BatchDraws implements SpanDraws {
   }
 
   readyPlainForm(place: number): void {
-    if (!(this.sequence.flagsAt(place) & Row.BATCH)) return;
+    if (!(this.sequence.flags[place] & Row.BATCH)) return;
     this.spans[this.sequence.piece[place]].group.batches[0].state.syncPlainForm();
   }
 

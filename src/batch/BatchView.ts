@@ -82,6 +82,7 @@ export class BatchView {
     view.turn(elements, 0, xAxis);
     view.turn(elements, 4, yAxis);
     view.turn(elements, 12, origin).sub(view.eye);
+    if (!elements.every(Number.isFinite)) report('non-finite', object);
     for (let i = 0; i < 6; i++) this.worldAxes[i] = elements[i < 3 ? i : i + 1];
     keyOf.set(
       dotAt(rules.sortAxis, elements, 0),
@@ -170,6 +171,7 @@ export class BatchView {
     const row = sequence.row[place];
     const positions = state.store.positions.data;
     list.rows.flags[row] = writeLook(list, row, sprite, sprite.hardness(state.values.alphaMode)) | this.light;
+    sequence.flags[place] = list.rows.flags[row];
     list.rows.entry[row] = list.rows.entry[this.row];
     writeEdges(list.rows, row, this.worldAxes, 0);
     const { x, y, z } = point

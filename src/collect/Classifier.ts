@@ -72,7 +72,7 @@ export class Classifier {
       list.removeRow(row);
     }
     if (roles.entry[slot] !== NONE) list.removeEntry(roles.entry[slot]);
-    roles.firstRow[slot] = roles.list[slot] = roles.entry[slot] = NONE;
+    roles.firstRow[slot] = roles.list[slot] = roles.entry[slot] = roles.entryAt[slot] = NONE;
     roles.kind[slot] = Kind.NONE;
     roles.owners[slot] = null;
   }
@@ -95,7 +95,7 @@ export class Classifier {
       this.buildActor(actor);
       return;
     }
-    this.visit(slot, null);
+    this.visit(slot, null, actor?.entry ?? NONE);
     this.tail = NONE;
     if (actor) {
       home = roles.list[slot] = this.addRow(
@@ -120,11 +120,9 @@ export class Classifier {
       this.list.removeEntry(actors[slot].entry);
       actors[slot] = null;
     }
-    this.roles.entryOfActor[slot] = NONE;
     if (!isNeeded) return null;
     actors[slot] ??= new Actor(slot, this.addEntry(slot, home), isBlock);
     const actor = actors[slot];
-    this.roles.entryOfActor[slot] = actor.entry;
     actor.home = this.list.entries.list[actor.entry] = home;
     this.list.touch(actor.entry);
     return actor;
@@ -190,7 +188,7 @@ export class Classifier {
       return;
     }
     if (isInner) this.cast(slot, NONE, false, false);
-    this.visit(slot, actor);
+    this.visit(slot, actor, entry);
     const hasRoot = actor.visualRoot !== NONE;
     if (slot === actor.visualRoot) isVisual = true;
     else if (isVisual && isInner) {
@@ -219,9 +217,10 @@ export class Classifier {
   }
 
   /** Marks an object as classified, and has all that follows from it written afresh. */
-  private visit(slot: number, owner: Actor | null): void {
+  private visit(slot: number, owner: Actor | null, entry: number): void {
     const { mirror } = this;
     this.roles.owners[slot] = owner;
+    this.roles.entryAt[slot] = entry;
     mirror.letSleep(slot, owner !== null);
     this.roles.isMeasuring[slot] = 0;
     mirror.changes.clear(slot, RECLASSIFIED | RESTYLED);
@@ -230,8 +229,11 @@ export class Classifier {
   }
 
   private addEntry(slot: number, home: number): number {
-    const entry = this.list.addEntry(this.mirror.tree.objectAt(slot), home);
+    const entry = this.list.addEntry(this.mirror.tree.objectAt(slot), slot, home);
     this.slotOfEntry[entry] = slot;
+    this.roles.entryAt[slot] = entry;
+    // So that each pose belongs to one entry.
+    this.mirror.spreader.givePose(slot);
     return entry;
   }
 

@@ -35,7 +35,7 @@ export class Collector implements ActorListener {
 
   constructor(sorter: Object3D) {
     const mirror = new Mirror(sorter, { added: (slot) => this.added(slot), dropping: (slot) => this.dropping(slot) });
-    const list = new DrawList((a, b) => mirror.tree.compare(slotOfEntry[a], slotOfEntry[b]));
+    const list = new DrawList(mirror.poses, (a, b) => mirror.tree.compare(slotOfEntry[a], slotOfEntry[b]));
     this.mirror = mirror;
     this.list = list;
     this.roles = new Roles(mirror.tree);
@@ -151,7 +151,6 @@ export class Collector implements ActorListener {
   built(actor: Actor): void {
     const named = actor.sort?.values.sortOrigin;
     if (named && this.mirror.tree.find(named) === NONE) this.seekers.add(actor);
-    this.mirror.tree.flags[actor.slot] |= Node.FOLLOWED;
     this.hosts.built(actor);
   }
 
@@ -239,22 +238,47 @@ export class Collector implements ActorListener {
   }
 
   private run(isSort: boolean): void {
-    const { changes } = this.mirror;
+    const { changes, spreader } = this.mirror;
+    this.takeMoves();
     // Roles and settings come first, since hosts depend on them, and what a row inherits depends on its host.
     for (let i = 0; i < changes.length; i++) {
       const slot = changes.items[i];
       if (changes.peek(slot) & RECLASSIFIED) this.classifier.update(slot);
     }
+    spreader.run();
     for (let i = 0; i < changes.length; i++) {
       const slot = changes.items[i];
       if (changes.peek(slot) & RESTYLED && this.mirror.tree.flags[slot] & Node.CONFIGURES) this.reconfigure(slot);
     }
     this.hosts.link();
-    for (let i = 0; i < changes.length; i++) this.update(changes.items[i], changes.take(changes.items[i]));
-    changes.length = 0;
+    do for (let i = 0; i < changes.length; i++) this.update(changes.items[i], changes.take(changes.items[i]));
+    while (changes.prune());
     this.origins.update(isSort);
     this.list.commit();
     clearScratches();
+  }
+
+  /** Rows and origins follow their poses, so a move only has to mark its entry. This leaves the rest in the log. */
+  private takeMoves(): void {
+    const { list } = this;
+    const { changes, tree } = this.mirror;
+    const { items, length } = changes;
+    const { flags } = tree;
+    const { entryAt } = this.roles;
+    const { originPose } = list.entries;
+    let reads = 0;
+    for (let i = 0; i < length; i++) {
+      const slot = items[i];
+      const change = changes.peek(slot);
+      const entry = entryAt[slot];
+      if (entry !== NONE && change & (MOVED | TURNED)) {
+        list.touch(entry);
+        if (originPose[entry] === slot) reads++;
+      }
+      if (change === MOVED && !(flags[slot] & Node.CARRIES)) changes.take(slot);
+    }
+    changes.prune();
+    this.origins.reads += reads;
   }
 
   /** Takes in the options of a SpriteSort or a SortGroup. */
@@ -266,24 +290,16 @@ export class Collector implements ActorListener {
     this.configure(actor);
     const { sortLayer, zIndex, sortingMode } = actor.settings;
     if (sortLayer !== old.sortLayer || zIndex !== old.zIndex || sortingMode !== old.sortingMode) {
-      mirror.spread(actor.slot, INHERITED);
+      mirror.reinherit(actor.slot);
     }
   }
 
   private update(slot: number, change: number): void {
     if (change === 0) return;
-    const { roles, parts, list } = this;
+    const { roles, parts } = this;
     const { nextRow } = roles.byRow;
     for (let row = roles.firstRow[slot]; row !== NONE; row = nextRow[row]) parts.update(row, slot, change);
-    if (change & (MOVED | TURNED)) {
-      const entry = roles.entryOfActor[slot];
-      if (entry !== NONE) {
-        const { translation } = this.mirror.poses;
-        for (let i = 0; i < 3; i++) list.entries.position[entry * 3 + i] = translation[slot * 3 + i];
-        list.touch(entry);
-      }
-      this.origins.moved(slot);
-    }
+    if (change & (MOVED | TURNED)) this.origins.moved(slot, change);
     if (change & INHERITED) this.inherit(slot);
     // Bounds that are not final may be by now.
     if (change > MOVED && roles.isMeasuring[slot]) this.origins.refind(roles.owners[slot] as Actor);
@@ -305,7 +321,7 @@ export class Collector implements ActorListener {
       this.hosts.checkSeat(actor);
     }
     for (const guest of roles.owners[slot]?.guests ?? []) {
-      if ((guest.seat === NONE ? guest.host?.slot : guest.seat) === slot) mirror.spread(guest.slot, INHERITED);
+      if ((guest.seat === NONE ? guest.host?.slot : guest.seat) === slot) mirror.reinherit(guest.slot);
     }
   }
 }

@@ -2,7 +2,6 @@ import { NONE } from '../data/growth.js';
 import { LIMITS } from '../data/limits.js';
 import { report } from '../data/problems.js';
 import { type DrawList, Entry, Row } from '../list/DrawList.js';
-import { INHERITED } from '../objects/State.js';
 import type { Actor } from './Actor.js';
 import type { Mirror } from './Mirror.js';
 import type { Roles } from './Roles.js';
@@ -60,7 +59,7 @@ export class Hosts {
     if (isTaken === this.taken.has(seat)) return;
     if (isTaken) this.taken.add(seat);
     else this.taken.delete(seat);
-    this.mirror.spread(seat, INHERITED);
+    this.mirror.reinherit(seat);
   }
 
   link(): void {
@@ -95,10 +94,10 @@ export class Hosts {
       if (place === list.entries.list[guest.entry] && host === guest.host && seat === guest.seat) continue;
       list.entries.list[guest.entry] = place;
       list.touch(guest.entry);
-      mirror.spread(guest.slot, INHERITED);
+      mirror.reinherit(guest.slot);
     }
-    for (const seat of this.taken) if (!wereTaken.delete(seat)) mirror.spread(seat, INHERITED);
-    for (const seat of wereTaken) if (tree.objects[seat]) mirror.spread(seat, INHERITED);
+    for (const seat of this.taken) if (!wereTaken.delete(seat)) mirror.reinherit(seat);
+    for (const seat of wereTaken) if (tree.objects[seat]) mirror.reinherit(seat);
   }
 
   /** Returns false if that would make a loop, or too long a chain. `linksBelow` has the longest chain on each host. */
@@ -136,7 +135,7 @@ export class Hosts {
     const { list, lastRows } = this;
     let row = lastRows.get(host);
     if (row !== undefined) return row;
-    row = list.addRow(null, host.entry, Row.LIST);
+    row = list.addRow(null, host.entry, Row.LIST | Row.ORDERED);
     list.rows.renderOrder[row] = Number.MAX_VALUE;
     let last = list.entries.firstRow[host.entry];
     while (last !== NONE && list.rows.next[last] !== NONE) last = list.rows.next[last];

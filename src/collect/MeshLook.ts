@@ -32,7 +32,7 @@ export class MeshLook {
   /** The flags of its row that follow from its materials. */
   flags = 0;
   /** Its box may change with no sign, so it is measured in every sort. */
-  private isRestless = false;
+  private isVolatile = false;
   private material: Material | null = null;
   private switches = 0;
   private geometry: BufferGeometry | null = null;
@@ -54,9 +54,9 @@ export class MeshLook {
     this.flags = many ? material.reduce((flags, each) => flags | flagsOf(each), 0) : flagsOf(material);
     if (!object.isMesh && this.flags & Row.BLENDS) this.flags |= Row.DEPTHLESS;
     if (!object.frustumCulled && (this.flags & Row.DEFORMS || 'instanceCount' in geometry)) this.flags |= Row.UNBOUNDED;
-    this.isRestless = many || !material || 'computeBoundingBox' in object || 'instanceCount' in geometry;
+    this.isVolatile = many || !material || 'computeBoundingBox' in object || 'instanceCount' in geometry;
     this.material = material as Material;
-    this.switches = this.isRestless ? 0 : switchesOf(this.material);
+    this.switches = this.isVolatile ? 0 : switchesOf(this.material);
     this.geometry = geometry;
     this.vertices = geometry.attributes.position;
     this.version = versionOf(this.vertices);
@@ -69,7 +69,7 @@ export class MeshLook {
 
   differs(): boolean {
     const { object, pose } = this;
-    if (this.isRestless || object.material !== this.material || switchesOf(this.material) !== this.switches)
+    if (this.isVolatile || object.material !== this.material || switchesOf(this.material) !== this.switches)
       return true;
     if (object.layers.mask !== this.layerMask || object.frustumCulled !== this.isCulled) return true;
     if (pose) {

@@ -14,44 +14,36 @@ import {
 } from '../objects/State.js';
 import { type Fields, hasOwnLayers } from '../objects/watchedObject.js';
 import { ChangeLog } from './ChangeLog.js';
+import { Poller, UNTOUCHED } from './Poller.js';
 import { Poses } from './Poses.js';
+import { Spreader, type SpreadReader } from './Spreader.js';
 import { sleep, wake } from './sleep.js';
 import { Node, ROOT, Tree, type TreeListener } from './Tree.js';
 
 const POSE = MOVED | TURNED;
 const EVERYTHING = POSE | INHERITED | RESTYLED | RESTRUCTURED | RECLASSIFIED;
 
-/**
- * Left in a polled object's `matrixWorldNeedsUpdate`. three.js stores only booleans there, so anything else shows that
- * it has rewritten the matrices since, perhaps for a move that was then taken back.
- */
-const UNTOUCHED = 0 as unknown as boolean;
-
 type Watched = State & Fields;
 
 /**
- * Keeps the tree and its matrices up to date, in place of `updateMatrixWorld`, and logs what has changed.
- *
- * The library's objects report their changes. The user's are *polled*, since three.js has no event for a move, nor
- * React Three Fiber for a new order of children.
+ * Keeps the tree and its matrices up to date, in place of `updateMatrixWorld`, and logs what has changed. The library's
+ * objects report their changes, and the user's are polled. Each is then read, and its change is spread down the tree.
  */
-export class Mirror implements Watcher, TreeListener {
+export class Mirror implements Watcher, TreeListener, SpreadReader {
   readonly tree = new Tree(this);
   readonly poses = new Poses();
+  readonly spreader = new Spreader(this.tree, this.poses, this);
   /** The outcome: what has changed since the collector last emptied this. */
-  readonly changes = new ChangeLog();
+  readonly changes = this.spreader.reached;
   readonly lods = new Set<LOD>();
   /** By slot; `null` for an object of the user's. */
   readonly states: (Watched | null)[] = [null];
   /** What may have changed, and is still to be read. */
   private readonly reports = new ChangeLog();
-  /** What has changed, and is still to be passed down the tree. */
-  private readonly spreads = new ChangeLog();
-  private readonly polled = new IdSet();
+  private readonly spreads = this.spreader.pending;
+  private readonly poller = new Poller(this.tree, this.poses, this.reports, this.spreads);
   /** The library's objects that were given something which cannot report, such as a matrix of the user's. */
-  private readonly restless = new IdSet();
-  /** Children whose place in their parent's array is checked, since someone may have kept that and reordered it. */
-  private readonly placed = new IdSet();
+  private readonly unwatchable = new IdSet();
   /** Parents of which only the newest children were taken in. */
   private readonly unchecked = new Set<number>();
 
@@ -60,7 +52,7 @@ export class Mirror implements Watcher, TreeListener {
     private readonly listener: Pick<TreeListener, 'added' | 'dropping'>,
   ) {
     this.makeRoom(this.tree.add(sorter, NONE));
-    this.tree.flags[ROOT] = Node.VISIBLE | Node.SHOWN | Node.OWN_WORLD;
+    this.tree.flags[ROOT] = Node.VISIBLE | Node.SHOWN | Node.OWN_WORLD | Node.POSED;
   }
 
   notice(slot: number, change: number): void {
@@ -68,25 +60,23 @@ export class Mirror implements Watcher, TreeListener {
   }
 
   writeMatrices(slot: number, keep: boolean): void {
+    const { poses } = this;
     const state = this.states[slot];
-    if (keep) this.tree.flags[slot] |= Node.SHARES_MATRICES;
-    // An object that is new here has its matrices still to be read.
-    if (!state || Number.isNaN(this.poses.axes[slot * 9])) return;
-    this.poses.writeLocal(slot, state.matrix);
-    this.poses.writeWorld(slot, state.matrixWorld);
+    if (!state) return;
+    if (keep) this.notice(slot, TURNED);
+    if (!poses.hasBeenRead(slot)) return;
+    poses.writeLocal(slot, state.matrix);
+    poses.writeWorld(slot, state.matrixWorld);
   }
 
   /** Finds every change. The sorter's own world matrix must be up to date. */
   update(): void {
-    const { tree, polled, placed, restless } = this;
-    const { children, matrixWorld } = tree.objectAt(ROOT);
-    this.spreads.add(ROOT, this.poses.readWorld(ROOT, matrixWorld));
+    const { tree, unwatchable } = this;
+    const { children } = tree.objectAt(ROOT);
+    this.spreads.add(ROOT, this.readOwnWorld(ROOT));
     if (children !== tree.arrays[ROOT] || children.length !== tree.childCount[ROOT]) this.notice(ROOT, RESTRUCTURED);
-    for (let i = 0; i < polled.length; i++) this.poll(polled.items[i]);
-    for (let i = 0; i < restless.length; i++) this.notice(restless.items[i], TURNED);
-    for (let i = 0; i < placed.length; i++) {
-      if (!tree.isInPlace(placed.items[i])) this.notice(tree.parent[placed.items[i]], RESTRUCTURED);
-    }
+    this.poller.run();
+    for (let i = 0; i < unwatchable.length; i++) this.notice(unwatchable.items[i], TURNED);
     if (this.unchecked.size > 0) {
       for (const slot of this.unchecked) this.notice(slot, RESTRUCTURED);
       this.unchecked.clear();
@@ -100,7 +90,7 @@ export class Mirror implements Watcher, TreeListener {
    */
   updateBranch(object: Object3D): number {
     const { tree } = this;
-    this.spreads.add(ROOT, this.poses.readWorld(ROOT, tree.objectAt(ROOT).matrixWorld));
+    this.spreads.add(ROOT, this.readOwnWorld(ROOT));
     for (let child = object; child.parent; child = child.parent) {
       const parent = tree.find(child.parent);
       if (parent !== NONE)
@@ -113,40 +103,16 @@ export class Mirror implements Watcher, TreeListener {
 
   /** Takes in what has been reported, with no polling. With `isBrief`, a parent's older children wait for `update`. */
   flush(isBrief = false): void {
-    const { reports, spreads } = this;
-    for (let i = 0; i < reports.length; i++) this.read(reports.items[i], isBrief);
-    reports.length = 0;
-    for (let i = 0; i < spreads.length; i++) {
-      const change = spreads.take(spreads.items[i]);
-      if (change !== 0) this.spread(spreads.items[i], change);
-    }
-    spreads.length = 0;
+    const { reports } = this;
+    do for (let i = 0; i < reports.length; i++) this.read(reports.items[i], isBrief);
+    while (reports.prune());
+    this.spreader.run();
   }
 
-  /** Brings an object and all below it up to date with a change of its own, and logs that. */
-  spread(top: number, change: number): void {
-    const { tree, poses, spreads, changes } = this;
-    const { parent, firstChild, nextSibling, flags } = tree;
-    for (let slot = top; ; ) {
-      spreads.clear(slot, change);
-      if (change & INHERITED) this.inherit(slot);
-      if (flags[slot] & Node.OWN_WORLD) {
-        // Whatever its parent did, it may have done anything.
-        if (change & POSE && slot !== top && this.readOwnWorld(slot) & ~change) spreads.add(slot, POSE);
-      } else if (change & POSE) {
-        if (change & TURNED) poses.turnWith(slot, parent[slot]);
-        poses.move(slot, parent[slot]);
-        if (flags[slot] & Node.SHARES_MATRICES) poses.writeWorld(slot, this.fieldsAt(slot).matrixWorld, change);
-      }
-      if (change & INHERITED || flags[slot] & Node.FOLLOWED) changes.add(slot, change);
-
-      if (firstChild[slot] !== NONE) slot = firstChild[slot];
-      else {
-        while (slot !== top && nextSibling[slot] === NONE) slot = parent[slot];
-        if (slot === top) return;
-        slot = nextSibling[slot];
-      }
-    }
+  /** Has an object and all below it take afresh what they inherit. */
+  reinherit(slot: number): void {
+    this.spreads.add(slot, INHERITED);
+    this.spreader.run();
   }
 
   fieldsAt(slot: number): Fields {
@@ -174,7 +140,6 @@ export class Mirror implements Watcher, TreeListener {
     this.makeRoom(slot);
     this.states[slot] = state;
     this.tree.flags[slot] =
-      (!state || state.sharesMatrices ? Node.SHARES_MATRICES : 0) |
       (object.updateMatrix !== Object3D.prototype.updateMatrix ? Node.CUSTOM_LOCAL : 0) |
       (hasCustomUpdate(object) ? Node.CUSTOM_WORLD : 0) |
       (object.isSpriteSort || object.isSortOrigin ? Node.MARKER : 0) |
@@ -195,9 +160,10 @@ export class Mirror implements Watcher, TreeListener {
     }
     if (this.tree.flags[slot] & Node.ASLEEP) wake(object);
     if (object.isLOD && this.tree.find(object) === slot) this.lods.delete(object as LOD);
-    this.states[slot] = null;
+    this.states[slot] = this.poses.worlds[slot] = null;
+    this.spreader.dropping(slot);
     this.unchecked.delete(slot);
-    for (const set of [this.polled, this.restless, this.placed]) set.delete(slot);
+    for (const set of [this.poller.polled, this.poller.placed, this.unwatchable]) set.delete(slot);
     for (const log of [this.reports, this.spreads, this.changes]) log.clear(slot, EVERYTHING);
   }
 
@@ -214,21 +180,6 @@ export class Mirror implements Watcher, TreeListener {
     this.poses.reserve(slot + 1);
     this.poses.reset(slot);
     for (const log of [this.reports, this.spreads, this.changes]) log.reserve(slot + 1);
-  }
-
-  private poll(slot: number): void {
-    const { tree } = this;
-    const object = tree.objectAt(slot);
-    const { children } = object;
-    const switches = (object.visible === false ? 0 : Node.VISIBLE) | (object.static === true ? Node.STATIC : 0);
-    if (children !== tree.arrays[slot] || children.length !== tree.childCount[slot]) this.notice(slot, RESTRUCTURED);
-    if (
-      switches !== (tree.flags[slot] & (Node.VISIBLE | Node.STATIC)) ||
-      object.renderOrder !== tree.renderOrder[slot]
-    ) {
-      this.notice(slot, INHERITED);
-    }
-    this.readPose(slot, object, object, object.matrixWorldNeedsUpdate !== UNTOUCHED);
   }
 
   private read(slot: number, isBrief: boolean): void {
@@ -250,53 +201,53 @@ export class Mirror implements Watcher, TreeListener {
     if (!(report & POSE)) return;
 
     const state = this.states[slot];
-    if (report & TURNED || this.restless.has(slot)) {
-      this.readPose(slot, object, fields, true);
+    if (report & TURNED || !state || this.unwatchable.has(slot)) {
+      this.readPose(slot, object, state);
       if (!state) return;
       // three.js's `updateMatrix` has just reported itself.
       reports.clear(slot, POSE);
       const isCustom = tree.flags[slot] & (Node.OWN_WORLD | Node.CUSTOM_LOCAL);
-      this.restless.toggle(slot, !!(isCustom || !state.matrixAutoUpdate || state.pivot || !hasOwnLayers(state)));
+      this.unwatchable.toggle(slot, !!(isCustom || !state.matrixAutoUpdate || state.pivot || !hasOwnLayers(state)));
       if (!hasOwnLayers(state)) this.changes.add(slot, RESTYLED);
-    } else if (this.poses.readPosition(slot, object.position)) {
-      if (state?.sharesMatrices) this.poses.writeLocal(slot, state.matrix, MOVED);
+    } else if (this.poses.readPosition(slot, object.position, state.sharesMatrices ? state.matrix : null)) {
+      this.spreader.givePose(slot);
       this.spreads.add(slot, MOVED);
     }
   }
 
-  /** With `isSuspect`, someone else may have written the object's matrices, so they are written again in any case. */
-  private readPose(slot: number, object: Object3D, fields: Fields, isSuspect: boolean): void {
+  /** Someone else may have written the object's matrices, so they are written again whether it has changed or not. */
+  private readPose(slot: number, object: Object3D, state: Watched | null): void {
     const { poses } = this;
     const { flags } = this.tree;
+    const fields = state ?? object;
     let change: number;
     if (fields.matrixAutoUpdate && !fields.pivot && !(flags[slot] & Node.CUSTOM_LOCAL)) {
-      change = poses.readPosition(slot, object.position) | poses.readTurn(slot, object);
-      if ((change || isSuspect) && flags[slot] & Node.SHARES_MATRICES) {
-        poses.writeLocal(slot, fields.matrix, isSuspect ? TURNED : change);
-      }
+      change = poses.readPosition(slot, object.position, null) | poses.readTurn(slot, object);
+      if (!state || state.sharesMatrices) poses.writeLocal(slot, fields.matrix);
     } else {
       if (fields.matrixAutoUpdate) object.updateMatrix();
       change = poses.readLocal(slot, object.matrix);
-      isSuspect ||= fields.matrixAutoUpdate;
     }
-    if (flags[slot] & Node.CUSTOM_WORLD || !fields.matrixWorldAutoUpdate) {
-      flags[slot] |= Node.OWN_WORLD;
-      change = this.readOwnWorld(slot);
-    } else if (flags[slot] & Node.OWN_WORLD) {
-      flags[slot] &= ~Node.OWN_WORLD;
-      change = POSE;
-    } else if (isSuspect && flags[slot] & Node.SHARES_MATRICES) poses.writeWorld(slot, fields.matrixWorld);
-    if (isSuspect) fields.matrixWorldNeedsUpdate = fields === object ? UNTOUCHED : false;
+    const hasOwnWorld = flags[slot] & Node.CUSTOM_WORLD || !fields.matrixWorldAutoUpdate;
+    if (hasOwnWorld) change = this.readOwnWorld(slot);
+    else if (flags[slot] & Node.OWN_WORLD) change = POSE;
+    flags[slot] = (flags[slot] & ~Node.OWN_WORLD) | (hasOwnWorld ? Node.OWN_WORLD : 0);
+
+    const world = !state || state.sharesMatrices ? fields.matrixWorld : null;
+    poses.worlds[slot] = world;
+    if (world && !hasOwnWorld && !(change & TURNED)) poses.writeWorld(slot, world);
+    if (world || !poses.isAtParent(slot)) this.spreader.givePose(slot);
+    fields.matrixWorldNeedsUpdate = state ? false : UNTOUCHED;
     if (change !== 0) this.spreads.add(slot, change);
   }
 
-  private readOwnWorld(slot: number): number {
+  readOwnWorld(slot: number): number {
     const object = this.tree.objectAt(slot);
     if (this.tree.flags[slot] & Node.CUSTOM_WORLD) object.updateMatrixWorld(true);
     return this.poses.readWorld(slot, object.matrixWorld);
   }
 
-  private inherit(slot: number): void {
+  inherit(slot: number): void {
     if (slot === ROOT) return;
     const { flags, parent, renderOrder } = this.tree;
     const fields = this.fieldsAt(slot);
@@ -315,12 +266,11 @@ export class Mirror implements Watcher, TreeListener {
     const flags = tree.flags[slot];
     if (this.states[slot]) {
       // Any new order of two or more children moves one that was not the first.
-      this.placed.toggle(slot, tree.index[slot] > 0 && !(flags & (Node.STILL | Node.MARKER)));
+      this.poller.placed.toggle(slot, tree.index[slot] > 0 && !(flags & (Node.STILL | Node.MARKER)));
       return;
     }
     const sleeps = (flags & Node.STATIC) !== 0 && (flags & Node.MAY_SLEEP) !== 0;
-    this.polled.toggle(slot, !sleeps);
-    this.placed.toggle(slot, !sleeps);
+    this.poller.polled.toggle(slot, !sleeps);
     if (sleeps === ((flags & Node.ASLEEP) !== 0)) return;
     if (!sleeps) {
       wake(tree.objectAt(slot));

@@ -1,6 +1,7 @@
 import { Columns, IdSet, NONE } from '../data/growth.js';
 import { report } from '../data/problems.js';
 import { BOX_SIZE, type DrawList, Entry, HANG, RISE } from '../list/DrawList.js';
+import { MOVED, TURNED } from '../objects/State.js';
 import type { Actor } from './Actor.js';
 import { Bounds } from './bounds.js';
 import type { Mirror } from './Mirror.js';
@@ -20,13 +21,17 @@ class Sources extends Columns {
   size = new Float64Array(4);
   /** It lies at that slot's own position. */
   isCentred = new Uint8Array(1);
-  /** Its update mode may hold a reading back. */
-  isLate = new Uint8Array(1);
+  /**
+   * Each reading is kept as a world point, where others are an offset from their slot's pose and follow that unread.
+   * That is so where the update mode may hold one back, for walls, and for a slot outside the actor.
+   */
+  isPinned = new Uint8Array(1);
 }
 
 /** Keeps each entry's origin: where it is on its actor, and when it is read. */
 export class Origins {
-  private reads = 0;
+  /** The readings since the last `takeReads`, and the moves that origins have followed. */
+  reads = 0;
   private readonly sources = new Sources();
   /** By slot, the first entry that it carries. */
   private readonly firstCarried: number[] = [];
@@ -42,7 +47,6 @@ export class Origins {
     private readonly list: DrawList,
   ) {}
 
-  /** The number of readings since the last call. */
   takeReads(): number {
     const { reads } = this;
     this.reads = 0;
@@ -96,11 +100,12 @@ export class Origins {
   }
 
   /** Follows a change of a slot's world matrix. */
-  moved(slot: number): void {
-    const { next, isLate } = this.sources;
+  moved(slot: number, change: number): void {
+    const { next, isPinned, isCentred } = this.sources;
+    const { flags } = this.list.entries;
     for (let entry = this.firstCarried[slot]; entry !== NONE; entry = next[entry]) {
-      if (isLate[entry]) this.consider(this.actors[entry] as Actor);
-      else if (!this.stale.has(entry)) this.read(entry, NOISE);
+      if (isPinned[entry]) this.consider(this.actors[entry] as Actor);
+      else if (change > TURNED + MOVED || !isCentred[entry] || flags[entry] & Entry.BOXED) this.read(entry, 0);
     }
   }
 
@@ -146,7 +151,13 @@ export class Origins {
     flags[entry] = (flags[entry] & ~Entry.BOXED) | (isBoxed ? Entry.BOXED : 0);
 
     const isLate = updateMode !== 'when-moved' || movementThreshold > 0 || whenMovedTickInterval > 0;
-    sources.isLate[entry] = +isLate;
+    const isPinned = isLate || !!settings.footprint || this.roles.entryAt[slot] !== entry;
+    if (+isPinned !== sources.isPinned[entry]) actor.isDue = true;
+    sources.isPinned[entry] = +isPinned;
+    if (isPinned) {
+      this.mirror.tree.flags[slot] |= Node.CARRIES;
+      this.mirror.spreader.givePose(slot);
+    }
     this.eager.toggle(entry, updateMode === 'every-frame');
     this.listen(actor, isLate);
   }
@@ -222,49 +233,52 @@ export class Origins {
     const { origin } = this.list.entries;
     // A reading that was not finite is no place to stay.
     if (actor.isDue || !Number.isFinite(origin[entry * 3] + origin[entry * 3 + 1] + origin[entry * 3 + 2])) {
-      this.read(entry, 0);
-    } else if (mayRead) this.read(entry, Math.max(settings.movementThreshold, NOISE));
+      this.reads += +this.read(entry, 0);
+    } else if (mayRead) this.reads += +this.read(entry, Math.max(settings.movementThreshold, NOISE));
     actor.isDue = false;
   }
 
-  /** Reads an origin, unless it is less than `threshold` from the last reading. */
-  private read(entry: number, threshold: number): void {
+  /** Reads an origin, unless it is less than `threshold` from the last reading. Returns whether it did. */
+  private read(entry: number, threshold: number): boolean {
     const { sources, list } = this;
-    const { translation, axes } = this.mirror.poses;
-    const { origin, flags } = list.entries;
-    const slot = sources.slot[entry];
+    const { translation, axes, poseOf } = this.mirror.poses;
+    const { origin, originPose, flags } = list.entries;
+    const pose = poseOf[sources.slot[entry]];
+    const isPinned = sources.isPinned[entry];
     const at = entry * 3;
-    let x = translation[slot * 3];
-    let y = translation[slot * 3 + 1];
-    let z = translation[slot * 3 + 2];
+    let x = isPinned ? translation[pose * 3] : 0;
+    let y = isPinned ? translation[pose * 3 + 1] : 0;
+    let z = isPinned ? translation[pose * 3 + 2] : 0;
     for (let i = 0; i < 3 && !sources.isCentred[entry]; i++) {
-      x += axes[slot * 9 + i * 3] * sources.centre[at + i];
-      y += axes[slot * 9 + i * 3 + 1] * sources.centre[at + i];
-      z += axes[slot * 9 + i * 3 + 2] * sources.centre[at + i];
+      x += axes[pose * 9 + i * 3] * sources.centre[at + i];
+      y += axes[pose * 9 + i * 3 + 1] * sources.centre[at + i];
+      z += axes[pose * 9 + i * 3 + 2] * sources.centre[at + i];
     }
+    originPose[entry] = isPinned ? NONE : pose;
     // A box or a footprint also changes by turning on the spot.
     const hasExtent = flags[entry] & (Entry.BOXED | Entry.WALL);
     const distance = (x - origin[at]) ** 2 + (y - origin[at + 1]) ** 2 + (z - origin[at + 2]) ** 2;
-    if (distance < threshold * threshold && !(hasExtent && threshold === NOISE)) return;
+    if (distance < threshold * threshold && !(hasExtent && threshold === NOISE)) return false;
     origin[at] = x;
     origin[at + 1] = y;
     origin[at + 2] = z;
-    if (hasExtent) this.readExtent(entry, slot);
+    if (hasExtent) this.readExtent(entry, pose);
     list.touch(entry);
-    this.reads++;
+    return true;
   }
 
-  private readExtent(entry: number, slot: number): void {
+  private readExtent(entry: number, pose: number): void {
     const { translation, axes } = this.mirror.poses;
     const { box, origin, flags, footprints } = this.list.entries;
     const { size } = this.sources;
     const at = entry * BOX_SIZE;
     if (flags[entry] & Entry.BOXED) {
-      const from = slot * 9;
+      const from = pose * 9;
       for (let i = 0; i < 9; i++) box[at + i] = axes[from + i] * size[entry * 4 + ((i / 3) | 0)];
       box[at + HANG] =
         size[entry * 4 + 3] && size[entry * 4 + 3] * Math.hypot(axes[from + 3], axes[from + 4], axes[from + 5]);
-      for (let i = 0; i < 3; i++) box[at + RISE + i] = origin[entry * 3 + i] - translation[slot * 3 + i];
+      for (let i = 0; i < 3; i++)
+        box[at + RISE + i] = origin[entry * 3 + i] - (this.sources.isPinned[entry] ? translation[pose * 3 + i] : 0);
     }
     if (!(flags[entry] & Entry.WALL)) return;
     const actor = this.actors[entry] as Actor;

@@ -6,7 +6,7 @@ import { ACROSS, type DrawList, Row, SHAPE_SIZE, THROUGH, UP } from '../list/Dra
 import { writeEdges, writeLook } from '../list/shapes.js';
 import { ownRenderOrder, restoreRenderOrder } from '../objects/renderOrder.js';
 import { SpriteState } from '../objects/SpriteState.js';
-import { INHERITED, RESTYLED, TURNED } from '../objects/State.js';
+import { INHERITED, RESTYLED } from '../objects/State.js';
 import type { Inheritance } from './Inheritance.js';
 import { localBox } from './localBox.js';
 import { MeshLook } from './MeshLook.js';
@@ -64,20 +64,11 @@ export class Parts {
   /** Brings a row up to date with a change of its object. */
   update(row: number, slot: number, change: number): void {
     const { rows } = this.list;
-    const { translation, axes } = this.mirror.poses;
     if (change & INHERITED) this.inherit(row, slot);
     if (change & (INHERITED | RESTYLED)) this.restyle(row, slot);
-    const { sphere } = rows;
     const flags = rows.flags[row];
-    sphere[row * 4] = translation[slot * 3];
-    sphere[row * 4 + 1] = translation[slot * 3 + 1];
-    sphere[row * 4 + 2] = translation[slot * 3 + 2];
     if (flags & Row.MESH) this.placeMesh(row, slot);
-    else if (change >= TURNED && !(flags & (Row.LIST | Row.BATCH))) writeEdges(rows, row, axes, slot * 9);
-    const sum = sphere[row * 4] + sphere[row * 4 + 1] + sphere[row * 4 + 2] + sphere[row * 4 + 3];
-    if (sum - sum !== 0 && flags & Row.SHOWN) {
-      report('non-finite', this.mirror.tree.objectAt(this.roles.owners[slot]?.slot ?? slot));
-    }
+    else if (!(flags & (Row.LIST | Row.BATCH))) writeEdges(rows, row, this.mirror.poses.axes, rows.pose[row] * 9);
     this.list.touch(rows.entry[row]);
   }
 
@@ -92,6 +83,7 @@ export class Parts {
     if (rows.flags[row] & Row.RANKED && !isRanked) restoreRenderOrder(tree.objectAt(slot));
     const shown =
       tree.flags[slot] & Node.SHOWN ? Row.PRESENT : tree.flags[tree.parent[slot]] & Node.SHOWN ? Row.SELF_HIDDEN : 0;
+    rows.pose[row] = this.mirror.poses.poseOf[slot];
     rows.layer[row] = layer;
     rows.zIndex[row] = zIndex;
     rows.groupOrder[row] = groupOrder;
@@ -111,6 +103,8 @@ export class Parts {
     let flags = rows.flags[row] & PLACE_FLAGS;
     rows.renderOrder[row] = fields.renderOrder && ownRenderOrder(mirror.tree.objectAt(slot));
     rows.layerMask[row] = fields.layers.mask;
+    if (rows.renderOrder[row] !== 0) flags |= Row.ORDERED;
+    if (rows.pose[row] !== list.entries.pose[rows.entry[row]]) flags |= Row.APART;
     if (flags & (Row.LIST | Row.BATCH)) {
       rows.flags[row] = flags | (flags & Row.BATCH ? Row.SHOWN | Row.UNBOUNDED : 0);
       return;
@@ -142,24 +136,24 @@ export class Parts {
     this.boxes[row] = (this.boxes[row] ?? new Box3()).copy(Number.isFinite(box.max.x - box.min.x) ? box : NO_SIZE);
     const { size = 1, linewidth = size } = object.material as { size?: number; linewidth?: number };
     this.list.rows.shapes.data[row * SHAPE_SIZE + THROUGH + 3] = object.isMesh || isBillboard ? 0 : linewidth;
-    return Row.MESH | this.looks[row].take().flags | (isBillboard ? Row.BILLBOARD : 0);
+    return Row.MESH | Row.APART | this.looks[row].take().flags | (isBillboard ? Row.BILLBOARD : 0);
   }
 
   /** A mesh's row has the centre of its box, and the box's three edges. */
   private placeMesh(row: number, slot: number): void {
-    const { sphere, shapes, flags } = this.list.rows;
+    const { pose, centre, shapes, flags } = this.list.rows;
     const { data } = shapes;
     const { axes } = this.mirror.poses;
     const { min, max } = this.boxes[row] as Box3;
     const at = row * SHAPE_SIZE;
-    const from = slot * 9;
+    const from = pose[row] * 9;
     let radius = 0;
     data[at + ACROSS + 3] = data[at + UP + 3] = 0.5;
     for (let i = 0; i < 3 && !(flags[row] & Row.BILLBOARD); i++) {
       const x = axes[from + i];
       const y = axes[from + 3 + i];
       const z = axes[from + 6 + i];
-      sphere[row * 4 + i] += (x * (min.x + max.x) + y * (min.y + max.y) + z * (min.z + max.z)) / 2;
+      centre[row * 3 + i] = (x * (min.x + max.x) + y * (min.y + max.y) + z * (min.z + max.z)) / 2;
       data[at + ACROSS + i] = x * (max.x - min.x);
       data[at + UP + i] = y * (max.y - min.y);
       data[at + THROUGH + i] = z * (max.z - min.z);
@@ -167,6 +161,7 @@ export class Parts {
     }
     if (flags[row] & Row.BILLBOARD) {
       // A THREE.Sprite faces the camera, and ignores the sign of its scale.
+      centre.fill(0, row * 3, row * 3 + 3);
       const { center, material } = this.mirror.tree.objectAt(slot) as Billboard;
       const width = Math.hypot(axes[from], axes[from + 1], axes[from + 2]);
       const height = Math.hypot(axes[from + 3], axes[from + 4], axes[from + 5]);
@@ -178,6 +173,6 @@ export class Parts {
     const reach = flags[row] & Row.DEFORMS && (this.mirror.tree.objectAt(slot) as Mesh).geometry.boundingSphere;
     if (reach) radius += (reach.center.length() + reach.radius) * Math.hypot(...axes.subarray(from, from + 9));
     if (data[at + THROUGH + 3] > 0) flags[row] |= Row.WIDE;
-    sphere[row * 4 + 3] = radius < Infinity ? radius : NaN;
+    this.list.rows.radius[row] = radius < Infinity ? radius : NaN;
   }
 }

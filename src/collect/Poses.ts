@@ -9,12 +9,19 @@ const scratch = new Matrix4();
 /**
  * The matrices of the objects below a sorter, by slot. Each is split into a translation and three axes, since a move
  * touches only the first and memory is what a frame waits for.
+ *
+ * An object's world matrix is its *pose*. Most of an actor's objects lie just where their parent does, and use its pose.
  */
 export class Poses extends Columns {
-  localTranslation = new Float64Array(3);
-  localAxes = new Float64Array(9);
+  /** The slot whose pose it uses, and how many below it have their own. */
+  poseOf = new Int32Array(1);
+  posedBelow = new Int32Array(1);
   translation = new Float64Array(3);
   axes = new Float64Array(9);
+  /** The `matrixWorld` that is kept up to date, if anyone can see it. */
+  readonly worlds: (Matrix4 | null)[] = [];
+  private localTranslation = new Float64Array(3);
+  private localAxes = new Float64Array(9);
   /** The quaternion and the scale that `localAxes` was made from. NaN if it came from a matrix. */
   private turn = new Float64Array(TURN);
   /** Whether `localAxes`, and `axes`, are those of the identity, as most are. */
@@ -24,26 +31,54 @@ export class Poses extends Columns {
   /** Readies a slot for a new object, so that its first reading is a change. */
   reset(slot: number): void {
     this.turn[slot * TURN] = this.localAxes[slot * 9] = this.axes[slot * 9] = NaN;
+    this.poseOf[slot] = this.posedBelow[slot] = 0;
+    this.worlds[slot] = null;
   }
 
-  readPosition(slot: number, { x, y, z }: Vector3): number {
+  hasBeenRead(slot: number): boolean {
+    return !Number.isNaN(this.localAxes[slot * 9]);
+  }
+
+  isAtParent(slot: number): boolean {
+    const at = slot * 3;
+    const local = this.localTranslation;
+    return this.isLocalPlain[slot] === 1 && local[at] === 0 && local[at + 1] === 0 && local[at + 2] === 0;
+  }
+
+  /** A new position is also written to `matrix`, if there is one. */
+  readPosition(slot: number, { x, y, z }: Vector3, matrix: Matrix4 | null): number {
     const { localTranslation } = this;
     const at = slot * 3;
     if (x === localTranslation[at] && y === localTranslation[at + 1] && z === localTranslation[at + 2]) return 0;
     localTranslation[at] = x;
     localTranslation[at + 1] = y;
     localTranslation[at + 2] = z;
+    if (matrix !== null) translate(matrix, x, y, z);
     return MOVED;
   }
 
+  /** Whether an object's quaternion and scale are those that were last read. */
+  hasTurn(slot: number, { quaternion, scale }: Object3D): boolean {
+    const { turn } = this;
+    const at = slot * TURN;
+    return (
+      scale.x === turn[at + 4] &&
+      scale.y === turn[at + 5] &&
+      scale.z === turn[at + 6] &&
+      quaternion.x === turn[at] &&
+      quaternion.y === turn[at + 1] &&
+      quaternion.z === turn[at + 2] &&
+      quaternion.w === turn[at + 3]
+    );
+  }
+
   /** Composes the local axes just as `Matrix4.compose` does, so that the numbers are the same to the last bit. */
-  readTurn(slot: number, { quaternion, scale }: Object3D): number {
+  readTurn(slot: number, object: Object3D): number {
+    if (this.hasTurn(slot, object)) return 0;
     const { turn, localAxes: axes } = this;
-    const { x, y, z, w } = quaternion;
-    const { x: scaleX, y: scaleY, z: scaleZ } = scale;
+    const { x, y, z, w } = object.quaternion;
+    const { x: scaleX, y: scaleY, z: scaleZ } = object.scale;
     let at = slot * TURN;
-    const isSame = x === turn[at] && y === turn[at + 1] && z === turn[at + 2] && w === turn[at + 3];
-    if (isSame && scaleX === turn[at + 4] && scaleY === turn[at + 5] && scaleZ === turn[at + 6]) return 0;
     turn[at] = x;
     turn[at + 1] = y;
     turn[at + 2] = z;
@@ -101,9 +136,14 @@ export class Poses extends Columns {
       x = turnedX;
       y = turnedY;
     }
-    translation[at] = x + translation[parent * 3];
-    translation[at + 1] = y + translation[parent * 3 + 1];
-    translation[at + 2] = z + translation[parent * 3 + 2];
+    x += translation[parent * 3];
+    y += translation[parent * 3 + 1];
+    z += translation[parent * 3 + 2];
+    translation[at] = x;
+    translation[at + 1] = y;
+    translation[at + 2] = z;
+    const world = this.worlds[slot];
+    if (world !== null) translate(world, x, y, z);
   }
 
   /** Works out world axes from the parent's. */
@@ -124,15 +164,16 @@ export class Poses extends Columns {
         }
       }
     }
+    const world = this.worlds[slot];
+    if (world !== null) join(world, this.translation, axes, slot);
   }
 
-  /** Writes the part of a local matrix that `change` names. */
-  writeLocal(slot: number, target: Matrix4, change = TURNED): Matrix4 {
-    return join(target, this.localTranslation, this.localAxes, slot, change);
+  writeLocal(slot: number, target: Matrix4): Matrix4 {
+    return join(target, this.localTranslation, this.localAxes, slot);
   }
 
-  writeWorld(slot: number, target: Matrix4, change = TURNED): Matrix4 {
-    return join(target, this.translation, this.axes, slot, change);
+  writeWorld(slot: number, target: Matrix4): Matrix4 {
+    return join(target, this.translation, this.axes, this.poseOf[slot]);
   }
 
   /** The matrix of an object in the space of one of its ancestors. It needs no inverse, so a scale of 0 does no harm. */
@@ -162,12 +203,15 @@ function split({ elements }: Matrix4, translation: Float64Array, axes: Float64Ar
   return change;
 }
 
-function join(target: Matrix4, translation: Float64Array, axes: Float64Array, slot: number, change: number): Matrix4 {
+function translate({ elements }: Matrix4, x: number, y: number, z: number): void {
+  elements[12] = x;
+  elements[13] = y;
+  elements[14] = z;
+}
+
+function join(target: Matrix4, translation: Float64Array, axes: Float64Array, slot: number): Matrix4 {
   const { elements } = target;
-  elements[12] = translation[slot * 3];
-  elements[13] = translation[slot * 3 + 1];
-  elements[14] = translation[slot * 3 + 2];
-  if (!(change & TURNED)) return target;
+  translate(target, translation[slot * 3], translation[slot * 3 + 1], translation[slot * 3 + 2]);
   for (let axis = 0; axis < 3; axis++) {
     elements[axis * 4] = axes[slot * 9 + axis * 3];
     elements[axis * 4 + 1] = axes[slot * 9 + axis * 3 + 1];

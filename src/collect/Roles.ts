@@ -29,8 +29,8 @@ export class Roles extends Columns {
   list = new Int32Array(1);
   /** For a seat, the entry of its overlay; for a batch, its own. */
   entry = new Int32Array(1);
-  /** For an actor or a block, its entry. */
-  entryOfActor = new Int32Array(1);
+  /** The entry that changes when it moves, if any. */
+  entryAt = new Int32Array(1);
   /** It is a part of an actor whose bounds are not final. */
   isMeasuring = new Uint8Array(1);
   /** The actor or block that it is, and the actor that it belongs to. */
@@ -96,7 +96,7 @@ export class Roles extends Columns {
 
   private clear(slot: number): void {
     this.kind[slot] = this.sorts[slot] = this.marks[slot] = this.isMeasuring[slot] = 0;
-    this.firstRow[slot] = this.list[slot] = this.entry[slot] = this.entryOfActor[slot] = NONE;
+    this.firstRow[slot] = this.list[slot] = this.entry[slot] = this.entryAt[slot] = NONE;
     this.actors[slot] = this.owners[slot] = null;
   }
 

@@ -17,8 +17,8 @@ export const Node = {
   MAY_SLEEP: 1 << 4,
   /** A static object of the user's, which is not polled. */
   ASLEEP: 1 << 5,
-  /** Its matrices are written whenever they change. */
-  SHARES_MATRICES: 1 << 6,
+  /** It has a pose of its own. */
+  POSED: 1 << 6,
   /** Its world matrix is not its parent's times its own. */
   OWN_WORLD: 1 << 7,
   /** It has an `updateMatrixWorld` of its own; or an `updateMatrix`. */
@@ -26,10 +26,12 @@ export const Node = {
   CUSTOM_LOCAL: 1 << 9,
   /** Its place among its siblings means nothing. */
   MARKER: 1 << 10,
-  /** A row or an origin follows it, so its moves are logged. */
+  /** A row or an origin follows it, so its turns are logged even if it has no pose of its own. */
   FOLLOWED: 1 << 11,
   /** Its options are an actor's or a block's settings. */
   CONFIGURES: 1 << 12,
+  /** It carries an origin that has to be read when it moves. */
+  CARRIES: 1 << 13,
 } as const;
 
 export interface TreeListener {

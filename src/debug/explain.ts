@@ -6,7 +6,6 @@ import { nameOf } from '../data/problems.js';
 import { snap } from '../data/sorting.js';
 import { Entry, Row } from '../list/DrawList.js';
 import type { Sequence, SpriteRank } from '../list/Sequence.js';
-import { dotAt } from '../list/View.js';
 import type { Flagged } from '../objects/family.js';
 import { refuse } from '../objects/optionTypes.js';
 import { keyOf } from '../order/values.js';
@@ -128,7 +127,7 @@ function reasonFor(sequence: Sequence, a: Found, b: Found): string {
   if (rows.renderOrder[p] !== rows.renderOrder[q]) {
     return `in ${owner} its renderOrder is higher: ${rows.renderOrder[p]} against ${rows.renderOrder[q]}`;
   }
-  const [mine, other] = [p, q].map((row) => dotAt(sequence.view.zAxis, rows.sphere, row * 4));
+  const [mine, other] = [p, q].map((row) => sequence.list.anchorAlong(row, sequence.view.zAxis));
   if (snap(mine - other) > 0) return `in ${owner} its own depth is nearer: ${round(mine)} against ${round(other)}`;
   return `in ${owner} it comes later in tree order`;
 }

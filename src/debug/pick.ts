@@ -90,14 +90,14 @@ export function pick(sequence: Sequence, ndc: { x: number; y: number }, camera: 
   sequence.dropExtras(end);
 
   const { draw, leader, row, cuts } = sequence;
-  const { sphere, objects } = list.rows;
+  const { objects } = list.rows;
   let raycaster: Raycaster | undefined;
   /** By the place that stands for a model, the hits on its pieces so far. */
   const hitsOn = new Map<number, Intersection[]>();
   for (let place = sequence.count - 1; place > behind; place--) {
-    const flags = sequence.flagsAt(place);
+    const flags = sequence.flags[place];
     const object = objects[row[place]] as Object3D;
-    const radius = view.perspective || flags & (Row.WIDE | Row.UNBOUNDED) ? Infinity : sphere[row[place] * 4 + 3];
+    const radius = view.perspective || flags & (Row.WIDE | Row.UNBOUNDED) ? Infinity : list.rows.radius[row[place]];
     const cut = flags & Row.MESH && leader[place] !== NONE ? NONE : sequence.cutAt(place);
     const isNear = Math.abs(x - sequence.x[place]) <= radius && Math.abs(y - sequence.y[place]) <= radius;
     const isInside = isNear && (cut === NONE || (x >= cuts[cut] && x < cuts[cut + 1]));

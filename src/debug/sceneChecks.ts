@@ -28,7 +28,7 @@ function checkRange(sequence: Sequence): void {
   const far = view.far - 2 * view.step;
   if (sequence.lowestFloor >= far && sequence.highestFloor <= near) return;
   for (let place = 0; place < sequence.count; place++) {
-    if (sequence.flagsAt(place) & Row.BATCH || draw[place] === Draw.GHOST) continue;
+    if (sequence.flags[place] & Row.BATCH || draw[place] === Draw.GHOST) continue;
     const own = floor[place] - (draw[place] === Draw.SEALED ? thickness[place] : 0);
     const depth = view.tilted ? sequence.z[place] : own;
     if (depth >= far && depth <= near) continue;
@@ -40,10 +40,10 @@ function checkRange(sequence: Sequence): void {
 /** Warns about a plain mesh that fills much of the view, dwarfs the other parts and is drawn over some of them. */
 function checkGround(sequence: Sequence): void {
   const { list, view, row } = sequence;
-  const { sphere, objects } = list.rows;
+  const { radius, objects } = list.rows;
   for (let place = 0, checked = 0; place < sequence.count && checked < 4; place++) {
-    const flags = sequence.flagsAt(place);
-    if (sphere[row[place] * 4 + 3] * 4 <= view.right - view.left || flags & (Row.BATCH | Row.UNBOUNDED)) continue;
+    const flags = sequence.flags[place];
+    if (radius[row[place]] * 4 <= view.right - view.left || flags & (Row.BATCH | Row.UNBOUNDED)) continue;
     sequence.measure(place);
     const extent = sequence.rectangleOf(place);
     if ((extent.right - extent.left) * 2 <= view.right - view.left || sequence.draw[place] === Draw.GHOST) continue;

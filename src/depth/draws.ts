@@ -25,20 +25,20 @@ function isMagnified({ list, view }: Sequence, row: number): boolean {
 
 /** Says which draw each place belongs to. Masked sprites share one if their textures, lighting and group allow. */
 export function chooseDraws(sequence: Sequence): void {
-  const { list, view, row, draw, thickness, count } = sequence;
+  const { list, view, row, flags, draw, thickness, count } = sequence;
   const { rows, entries } = list;
-  const { flags, picture, layerMask } = rows;
+  const { picture } = rows;
   const inTurn = sequence.backToFront || view.tilted;
   const hasInOrder = sequence.entryFlags & Entry.IN_ORDER;
   const maps = mapsInDraw(view.surface, (sequence.rowFlags & Row.LIT) !== 0);
   const pages = Math.ceil(list.pictures.byId.length / maps) || 1;
   const groups: number[] = [];
+  thickness.fill(0, 0, count);
   for (let place = 0; place < count; place++) {
     const own = row[place];
-    const bits = flags[own];
-    thickness[place] = 0;
+    const bits = flags[place];
     if (bits & Row.BATCH) sequence.spans?.measure(place);
-    else if (!(layerMask[own] & view.layerMask && bits & Row.PRESENT)) draw[place] = Draw.GHOST;
+    else if (!(bits & Row.PRESENT)) draw[place] = Draw.GHOST;
     else if (inTurn || (hasInOrder && entries.flags[rows.entry[own]] & Entry.IN_ORDER)) draw[place] = Draw.BLENDED;
     else if (bits & Row.MESH) draw[place] = Draw.ALONE;
     else if (bits & Row.HARD || (bits & Row.HARD_IF_MAGNIFIED && isMagnified(sequence, own))) {

@@ -6,6 +6,7 @@ import { stack } from './stack.js';
 
 /** Up to this many things each have a step of their own. Past it, steps are saved. */
 export const FEW = 1024;
+const LIT_MESH = Row.MESH | Row.LIT;
 
 /**
  * The depth stage: gives every place a level, by the rule in `stack.ts`. Where there is no depth to give, the fallback
@@ -22,29 +23,34 @@ export function giveLevels(sequence: Sequence, maxDepth: number): boolean {
   return fits || !usesDepth;
 }
 
+/** Writes the range of the floors. Returns the thickness of the thickest mesh. */
+function survey(sequence: Sequence): number {
+  const { view, flags, floor, thickness, count } = sequence;
+  let lowest = Infinity;
+  let highest = -Infinity;
+  let thickest = 0;
+  for (let place = 0; place < count; place++) {
+    if (floor[place] < lowest) lowest = floor[place];
+    if (floor[place] > highest) highest = floor[place];
+    if (flags[place] & Row.MESH && thickness[place] > thickest) thickest = thickness[place];
+  }
+  sequence.lowestFloor = lowest;
+  sequence.highestFloor = highest;
+  sequence.uneven = highest - lowest > view.step / 2 || thickest > 0 || view.tilted;
+  return thickest;
+}
+
 function tryLevels(sequence: Sequence, backToFront: boolean, maxDepth: number): boolean {
-  const { view, rules, floor, thickness, count } = sequence;
+  const { view, rules, count } = sequence;
   const { near, step } = view;
   sequence.backToFront = backToFront;
   chooseDraws(sequence);
   if (sequence.rowFlags & Row.MESH) fitMeshes(sequence);
-
-  let lowestFloor = Infinity;
-  let highestFloor = -Infinity;
-  let thickest = 0;
-  let litMeshes = 0;
-  for (let place = 0; place < count; place++) {
-    if (floor[place] < lowestFloor) lowestFloor = floor[place];
-    if (floor[place] > highestFloor) highestFloor = floor[place];
-  }
-  for (let place = 0; place < count && sequence.rowFlags & Row.MESH; place++) {
-    const flags = sequence.flagsAt(place);
-    if (flags & Row.MESH && flags & Row.LIT) litMeshes++;
-    if (flags & Row.MESH) thickest = Math.max(thickest, thickness[place]);
-  }
-  sequence.lowestFloor = lowestFloor;
-  sequence.highestFloor = highestFloor;
-  sequence.uneven = highestFloor - lowestFloor > step / 2 || thickest > 0 || view.tilted;
+  const thickest = survey(sequence);
+  const { lowestFloor, highestFloor } = sequence;
+  const hasLitMesh =
+    (sequence.rowFlags & LIT_MESH) === LIT_MESH &&
+    sequence.flags.subarray(0, count).some((flags) => (flags & LIT_MESH) === LIT_MESH);
 
   // A formula that itself passes the camera's planes is the user's to mend.
   const clamps = !rules.numeric && !view.perspective && !view.tilted;
@@ -60,7 +66,7 @@ function tryLevels(sequence: Sequence, backToFront: boolean, maxDepth: number): 
     shares: backToFront || count > FEW || hasSpans,
   };
   // The user's lit materials see the offset, so for them it is worth the time to keep it small.
-  const needsGrid = view.tilted ? thickest > 0 : sequence.uneven || (litMeshes > 0 && !backToFront);
+  const needsGrid = view.tilted ? thickest > 0 : sequence.uneven || (hasLitMesh && !backToFront);
   if (!needsGrid || view.perspective) {
     stack(sequence, stacking);
     if (backToFront || (fits() && (hasSpans || view.tilted || sequence.used <= (FEW + 1) * step))) return true;

@@ -45,7 +45,7 @@ export function fitMeshes(sequence: Sequence): void {
   const models = new Map<number, Model>();
   const keyAt = (place: number): number => entry[sequence.row[place]] + (sequence.piece[place] + 1) * 2 ** 26;
   for (let place = 0; place < sequence.count; place++) {
-    const flags = sequence.flagsAt(place);
+    const flags = sequence.flags[place];
     if (!(flags & Row.MESH) || draw[place] === Draw.GHOST) continue;
     const half = halfExtent(sequence, place, -view.slopeX, -view.slopeY, 1);
     const isLevel = half < view.step / 4;
@@ -72,11 +72,11 @@ export function fitMeshes(sequence: Sequence): void {
 
   sequence.measureAll();
   for (let place = 0; place < sequence.count; place++) {
-    const model = sequence.flagsAt(place) & Row.MESH && draw[place] !== Draw.GHOST ? models.get(keyAt(place)) : null;
+    const model = sequence.flags[place] & Row.MESH && draw[place] !== Draw.GHOST ? models.get(keyAt(place)) : null;
     const isInside = model && base[place] > model.far && base[place] < model.front && !model.places.includes(place);
     if (isInside && !('isSpriteMesh' in (sequence.list.rows.objects[sequence.row[place]] as object))) {
       model.places.push(place);
-      model.flags |= sequence.flagsAt(place);
+      model.flags |= sequence.flags[place];
     }
   }
   for (const model of models.values()) joinModel(sequence, model, backToFront);
@@ -112,7 +112,7 @@ function joinModel(sequence: Sequence, { places, far, front, flags }: Model, isC
 export function placeMeshes(sequence: Sequence): void {
   const { view, draw, level, floor, leader, base, drawnAt } = sequence;
   for (let place = 0; place < sequence.count; place++) {
-    if (!(sequence.flagsAt(place) & Row.MESH) || draw[place] === Draw.GHOST) continue;
+    if (!(sequence.flags[place] & Row.MESH) || draw[place] === Draw.GHOST) continue;
     const first = leader[place];
     if (view.perspective) drawnAt[place] = base[place];
     else if (first === NONE) drawnAt[place] = view.tilted ? standingLevel(sequence, place) : level[place];
@@ -129,7 +129,7 @@ function standingLevel(sequence: Sequence, place: number): number {
   const { view, level, floor, base } = sequence;
   const { groundX, groundY, slopeX, slopeY } = view;
   const isPressed = sequence.squash[place] === FLAT;
-  const isBillboard = sequence.flagsAt(place) & Row.BILLBOARD;
+  const isBillboard = sequence.flags[place] & Row.BILLBOARD;
   // A billboard's row has its anchor, which is not the middle of its box.
   sequence.measure(place);
   const { left, right, bottom, top } = sequence.rectangleOf(place);

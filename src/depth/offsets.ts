@@ -12,7 +12,7 @@ function tieOf({ shared, backToFront, rules, view, count }: Sequence, place: num
 export function liftAt(sequence: Sequence, place: number): number {
   const { view, x, y, z } = sequence;
   if (view.perspective) return 0;
-  const isMesh = sequence.flagsAt(place) & Row.MESH;
+  const isMesh = sequence.flags[place] & Row.MESH;
   const lift = isMesh
     ? sequence.drawnAt[place] - sequence.base[place]
     : sequence.level[place] - view.levelAt(x[place], y[place], z[place]);
@@ -27,7 +27,7 @@ export function offsetOf(sequence: Sequence, entry: number): number | null {
     if (sequence.placeOf(row) !== NONE) first = Math.min(first, sequence.placeOf(row));
   }
   if (first === Infinity) return null;
-  const isModel = sequence.flagsAt(first) & Row.MESH && sequence.leader[first] !== NONE;
+  const isModel = sequence.flags[first] & Row.MESH && sequence.leader[first] !== NONE;
   if (view.perspective || isModel) return liftAt(sequence, first);
   const offset = level[first] - floor[first] + shift[first] + tieOf(sequence, first);
   // The sums leave float dust where nothing has moved.

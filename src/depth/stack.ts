@@ -26,53 +26,67 @@ const written = createCells();
  * under a sealed model in its `beneath`.
  */
 export function stack(sequence: Sequence, { lowest, highest, usesGrid, shares }: Stacking): void {
-  const { view, draw, floor, level, thickness, count, backToFront } = sequence;
+  const { view, draw, floor, level, thickness, beneath, count, backToFront } = sequence;
   const { step, tilted } = view;
   // A sloping plane is not drawn exactly where it lies.
   const gap = step + view.slackOf(view.slopeX, view.slopeY);
-  const size = usesGrid ? GRID_SIZE : 1;
-  grid.fit(view, size);
-  tops.fill(-Infinity, 0, size * size);
-  written.fill(-Infinity, 0, size * size);
-  if (usesGrid) sequence.measureAll();
+  if (usesGrid) {
+    grid.fit(view);
+    tops.fill(-Infinity);
+    written.fill(-Infinity);
+    sequence.measureAll();
+  }
   const { edges } = sequence;
+  // The same three for the screen as a whole, and the top of the last thing that filled it.
   let top = -Infinity;
-  let used = 0;
-  /** The top of the last thing that filled the screen. Keeping it apart saves writing it to every cell. */
+  let drawOnTop = NaN;
+  let topWritten = -Infinity;
   let barrier = -Infinity;
+  let used = 0;
 
   for (let place = 0; place < count; place++) {
     const own = backToFront && draw[place] === Draw.GHOST ? Draw.BLENDED : draw[place];
     if (own === Draw.FOLLOWS) continue;
     const rise = own === Draw.ALONE ? thickness[place] : 0;
-    const fills = usesGrid && !tilted && edges[place * 4] === -Infinity;
-    const clears = tilted && own === Draw.BLENDED ? written : tops;
-    const canShare = shares && own >= Draw.BLENDED && clears === tops;
-    const start = Math.max(lowest, Math.min(floor[place], highest - (fills ? 0 : rise)));
-    let under = fills ? top : barrier;
-    let least = Math.max(start + step, under + gap);
-    if (usesGrid) grid.cover(edges, place * 4);
-    const lastRow = fills ? -1 : grid.lastRow;
-    for (let row = grid.firstRow; row <= lastRow; row++) {
-      for (let cell = row * size + grid.firstColumn; cell <= row * size + grid.lastColumn; cell++) {
-        const over = canShare && drawsOnTop[cell] === own ? clears[cell] : clears[cell] + gap;
-        if (over > least) least = over;
-        if (clears[cell] > under) under = clears[cell];
+    const fills = !usesGrid || (!tilted && edges[place * 4] === -Infinity);
+    const skipsBlended = tilted && own === Draw.BLENDED;
+    const canShare = shares && own >= Draw.BLENDED && !skipsBlended;
+    const writes = own !== Draw.BLENDED && own !== Draw.GHOST;
+    const most = highest - (fills && usesGrid ? 0 : rise);
+    const start = Math.max(lowest, Math.min(floor[place], most));
+    let under = !fills ? barrier : skipsBlended ? topWritten : top;
+    let least = under + (canShare && !usesGrid && drawOnTop === own ? 0 : gap);
+    if (least < start + step) least = start + step;
+
+    if (!fills) {
+      const clears = skipsBlended ? written : tops;
+      grid.cover(edges, place * 4);
+      const { firstRow, lastRow, firstColumn, lastColumn } = grid;
+      for (let row = firstRow * GRID_SIZE; row <= lastRow * GRID_SIZE; row += GRID_SIZE) {
+        for (let cell = row + firstColumn; cell <= row + lastColumn; cell++) {
+          const over = canShare && drawsOnTop[cell] === own ? clears[cell] : clears[cell] + gap;
+          if (over > least) least = over;
+          if (clears[cell] > under) under = clears[cell];
+        }
+      }
+      for (let row = firstRow * GRID_SIZE; row <= lastRow * GRID_SIZE; row += GRID_SIZE) {
+        for (let cell = row + firstColumn; cell <= row + lastColumn; cell++) {
+          if (least + rise < tops[cell]) continue;
+          tops[cell] = least + rise;
+          drawsOnTop[cell] = own;
+          if (writes) written[cell] = least + rise;
+        }
       }
     }
     const front = least + rise;
-    for (let row = grid.firstRow; row <= lastRow; row++) {
-      for (let cell = row * size + grid.firstColumn; cell <= row * size + grid.lastColumn; cell++) {
-        if (front < tops[cell]) continue;
-        tops[cell] = front;
-        drawsOnTop[cell] = own;
-        if (own !== Draw.BLENDED && own !== Draw.GHOST) written[cell] = front;
-      }
-    }
     level[place] = least;
-    if (own === Draw.SEALED) sequence.beneath[place] = under;
+    if (own === Draw.SEALED) beneath[place] = under;
     if (fills) barrier = front;
-    if (front > top) top = front;
+    if (front >= top) {
+      top = front;
+      drawOnTop = own;
+      if (writes) topWritten = front;
+    }
     if (front - start > used) used = front - start;
   }
   sequence.top = count > 0 ? top : view.near;

@@ -108,10 +108,10 @@ export class Drawing {
       if (own > Draw.BLENDED) this.masked.push(place);
       else if (own === Draw.BLENDED) this.inTurn.push(place);
       else if (own === Draw.GHOST) continue;
-      else if (sequence.flagsAt(place) & Row.BATCH) {
+      else if (sequence.flags[place] & Row.BATCH) {
         if (this.spans?.needsTurn(place)) this.inTurn.push(place);
       } else {
-        const isSeeThrough = leader[place] !== NONE && sequence.flagsAt(place) & (Row.BLENDS | Row.DEPTHLESS);
+        const isSeeThrough = leader[place] !== NONE && sequence.flags[place] & (Row.BLENDS | Row.DEPTHLESS);
         (hasDepth && !isSeeThrough ? this.opaque : this.inTurn).push(place);
       }
     }
@@ -184,7 +184,7 @@ export class Drawing {
       }
       if (outside.length > 0) queue.key = this.keys[place];
       for (; outside[passed] < queue.key; passed++) writer.close();
-      const flags = sequence.flagsAt(place);
+      const flags = sequence.flags[place];
       to = from + 1;
       if (flags & Row.BATCH) this.spans?.addInTurn(writer, place);
       else if (flags & Row.MESH) {
@@ -192,7 +192,7 @@ export class Drawing {
         this.meshes.add(place, true);
       } else {
         if (!hasOthers) to = length;
-        for (; to < length && !(sequence.flagsAt(items[to]) & (Row.MESH | Row.BATCH)); to++) {
+        for (; to < length && !(sequence.flags[items[to]] & (Row.MESH | Row.BATCH)); to++) {
           if (this.keys[items[to]] > outside[passed] || (isGrouped && this.groups[items[to]] !== group)) break;
         }
         writer.add(items, from, to);
@@ -217,7 +217,7 @@ export class Drawing {
       let most = -Infinity;
       for (let i = 0; i < length; i++) {
         const place = items[i];
-        const isStanding = view.tilted && sequence.flagsAt(place) & Row.BATCH;
+        const isStanding = view.tilted && sequence.flags[place] & Row.BATCH;
         this.keys[place] = isStanding
           ? sequence.z[place]
           : level[place] + view.slopeX * x[place] + view.slopeY * y[place];
@@ -247,7 +247,7 @@ export class Drawing {
     const { sequence, writer } = this;
     this.masked.length = 0;
     for (let place = 0; place < sequence.count; place++) {
-      if (sequence.draw[place] === Draw.BLENDED && sequence.flagsAt(place) & (Row.HARD | Row.HARD_IF_MAGNIFIED))
+      if (sequence.draw[place] === Draw.BLENDED && sequence.flags[place] & (Row.HARD | Row.HARD_IF_MAGNIFIED))
         this.masked.push(place);
     }
     writer.use(DEPTH);
@@ -259,7 +259,7 @@ export class Drawing {
     const places: number[] = [];
     const sprites = sequence.spans?.expand(sequence.view) ?? [];
     for (let place = 0, next = 0; place < sequence.count; place++) {
-      const flags = sequence.flagsAt(place);
+      const flags = sequence.flags[place];
       if (sequence.draw[place] === Draw.GHOST) continue;
       if (flags & Row.MESH) this.meshes.add(place, false);
       else if (!(flags & Row.BATCH)) places.push(place);
@@ -275,7 +275,7 @@ export class Drawing {
     const { view, level, x, y, z, drawnAt, base } = sequence;
     for (let place = 0; place < sequence.count; place++) {
       if (sequence.draw[place] === Draw.GHOST || sequence.placeOf(sequence.row[place]) !== place) continue;
-      const isMesh = sequence.flagsAt(place) & Row.MESH;
+      const isMesh = sequence.flags[place] & Row.MESH;
       const lift = isMesh ? drawnAt[place] - base[place] : level[place] - view.levelAt(x[place], y[place], z[place]);
       this.spans?.readyPlainForm(place);
       this.queue.addLoose(this.inPerson.lend(place, view.perspective ? 0 : lift));

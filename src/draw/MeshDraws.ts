@@ -72,8 +72,7 @@ export class MeshDraws {
     );
     standIn.ownMaterial = isInTurn ? this.heirs.of(standIn.source.material) : null;
     const isHeir =
-      standIn.ownMaterial !== null &&
-      !(this.sequence.flagsAt(place) & Row.BLENDS && Array.isArray(standIn.ownMaterial));
+      standIn.ownMaterial !== null && !(this.sequence.flags[place] & Row.BLENDS && Array.isArray(standIn.ownMaterial));
     if (view.surface.overridden) standIn.switches = null;
     else if (isModel) standIn.switches = isHeir ? OPAQUE : null;
     else standIn.switches = !isInTurn ? AT_LEVEL : isHeir ? OPAQUE_IN_TURN : IN_TURN;

@@ -32,7 +32,7 @@ export class RunWriter {
   private features = 0;
   private layout = entryLayout(0);
   private light = 0;
-  /** By picture id: the last run that bound it, and its map there. */
+  /** By picture id plus one: the last run that bound it, and its map there. */
   private boundIn = new Int32Array(0);
   private mapOf = new Uint8Array(0);
   private runNumber = 0;
@@ -60,48 +60,29 @@ export class RunWriter {
   /** Adds the sprites at some places, at their levels. */
   add(places: Int32Array, from: number, to: number): void {
     const { sequence, stride } = this;
-    const { row: rowAt, x, y, level } = sequence;
-    const { flags, picture } = sequence.list.rows;
-    const pictureCount = sequence.list.pictures.byId.length;
-    this.boundIn = grown(this.boundIn, pictureCount);
-    this.mapOf = grown(this.mapOf, pictureCount);
+    const { rows, pictures } = sequence.list;
+    this.boundIn = grown(this.boundIn, pictures.byId.length + 1);
+    this.mapOf = grown(this.mapOf, pictures.byId.length + 1);
     this.entries.reserve(this.length + (to - from) * stride);
-    const { data, floats } = this.entries;
-    const { boundIn, mapOf } = this;
-
-    for (let i = from; i < to; ) {
-      const light = flags[rowAt[places[i]]] & (Row.LIT | Row.SHADOWED);
-      const run = this.run && light === this.light ? this.run : this.open(light);
-      const { runNumber } = this;
-      let at = this.length;
-      let allFlags = 0;
-      let isFull = false;
-      for (; i < to; i++, at += stride) {
-        const place = places[i];
-        const row = rowAt[place];
-        const id = picture[row];
-        if ((flags[row] & (Row.LIT | Row.SHADOWED)) !== light) break;
-        if (id === NONE) run.features |= FEATURES.SOLID;
-        else if (boundIn[id] !== runNumber) {
-          isFull = !this.hasRoomFor(1);
-          if (isFull) break;
-          boundIn[id] = runNumber;
-          mapOf[id] = this.bind(sequence.list.pictures.byId[id]);
-        }
-        allFlags |= flags[row];
-        floats[at] = x[place];
-        floats[at + 1] = y[place];
-        floats[at + 2] = level[place];
-        data[at + 3] = (row << ID_SHIFT) | ((id === NONE ? NO_MAP : mapOf[id]) << 1);
-        if (stride > 4) this.writeRest(place, at);
-      }
-      if (at > this.length) {
-        run.features |=
-          FEATURES.ROWS | (allFlags & Row.TINTED ? FEATURES.TINTED : 0) | (allFlags & Row.TESTED ? FEATURES.TESTED : 0);
-        run.tables[1] = sequence.list.rows.shapes;
-      }
-      this.length = at;
-      if (isFull) this.close();
+    const start = this.length;
+    for (let i = from; i < to; i = this.write(places, i, to)) {
+      const light = sequence.flags[places[i]] & (Row.LIT | Row.SHADOWED);
+      const id = rows.picture[sequence.row[places[i]]];
+      const isBound = (): boolean => this.boundIn[id + 1] === this.runNumber;
+      if (!this.isOpenFor(light) || !(isBound() || id === NONE || this.hasRoomFor(1))) this.open(light);
+      if (isBound()) continue;
+      if (id === NONE) (this.run as Run).features |= FEATURES.SOLID;
+      this.boundIn[id + 1] = this.runNumber;
+      this.mapOf[id + 1] = id === NONE ? NO_MAP : this.bind(pictures.byId[id]);
+    }
+    const { floats } = this.entries;
+    const { z, ground } = sequence;
+    for (let i = from, at = start; i < to && this.features & FEATURES.PLACED; i++, at += stride) {
+      floats[at + 4] = z[places[i]];
+      floats[at + 5] = ground[places[i]];
+    }
+    for (let i = from, at = start; i < to && this.features & FEATURES.CUT; i++, at += stride) {
+      this.writeCut(at, sequence.cutAt(places[i]));
     }
   }
 
@@ -231,12 +212,31 @@ export class RunWriter {
     );
   }
 
-  private writeRest(place: number, at: number): void {
-    const { sequence } = this;
-    if (this.features & FEATURES.PLACED) {
-      this.entries.floats[at + 4] = sequence.z[place];
-      this.entries.floats[at + 5] = sequence.ground[place];
+  /** Writes the first texel of as many entries as the open run can take as it is. Returns the index of the next. */
+  private write(places: Int32Array, from: number, to: number): number {
+    const { sequence, stride, boundIn, mapOf, runNumber, light } = this;
+    const { row: rowAt, flags, x, y, level } = sequence;
+    const { picture, shapes } = sequence.list.rows;
+    const { data, floats } = this.entries;
+    const run = this.run as Run;
+    let at = this.length;
+    let allFlags = 0;
+    let i = from;
+    for (; i < to; i++, at += stride) {
+      const place = places[i];
+      const row = rowAt[place];
+      const id = picture[row] + 1;
+      if ((flags[place] & (Row.LIT | Row.SHADOWED)) !== light || boundIn[id] !== runNumber) break;
+      allFlags |= flags[place];
+      floats[at] = x[place];
+      floats[at + 1] = y[place];
+      floats[at + 2] = level[place];
+      data[at + 3] = (row << ID_SHIFT) | (mapOf[id] << 1);
     }
-    if (this.features & FEATURES.CUT) this.writeCut(at, sequence.cutAt(place));
+    run.features |=
+      FEATURES.ROWS | (allFlags & Row.TINTED ? FEATURES.TINTED : 0) | (allFlags & Row.TESTED ? FEATURES.TESTED : 0);
+    run.tables[1] = shapes;
+    this.length = at;
+    return i;
   }
 }

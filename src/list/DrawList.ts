@@ -1,10 +1,11 @@
-import type { Object3D } from 'three';
+import type { Object3D, Vector3 } from 'three';
 import { SHAPE } from '../../shaders/layout.js';
-import { Columns, IdSet, Ids, NONE } from '../data/growth.js';
+import { Columns, grown, IdSet, Ids, IntList, NONE } from '../data/growth.js';
 import type { Compare } from '../data/sorting.js';
 import { TexelArray } from '../data/TexelArray.js';
 import type { Settings } from '../objects/actorOptions.js';
 import { PictureSet } from './PictureSet.js';
+import { dotAt } from './View.js';
 
 /** Numbers in a shape, and where each texel starts. A mesh has its box there: its third edge is in place of the frame. */
 export const SHAPE_SIZE = SHAPE.TEXELS * 4;
@@ -57,6 +58,10 @@ export const Row = {
   TREE_ORDER: 1 << 21,
   /** A list whose entries are parts of its owner, and stand on the same ground. */
   NESTED: 1 << 22,
+  /** Its anchor may not be where its entry is. */
+  APART: 1 << 23,
+  /** It has a `renderOrder`. */
+  ORDERED: 1 << 24,
 } as const;
 
 /** The bits of `Entries.flags`. */
@@ -90,8 +95,10 @@ export class Rows extends Columns {
   entry = new Int32Array(1);
   /** The entry's next row, in tree order. */
   next = new Int32Array(1);
-  /** x, y and z of its anchor, and the radius about that which holds all of it. */
-  sphere = new Float64Array(4);
+  /** Its *anchor* is its pose's translation, plus for a mesh `centre`. All of it lies within `radius` of that. */
+  pose = new Int32Array(1);
+  centre = new Float64Array(3);
+  radius = new Float64Array(1);
   layer = new Float64Array(1);
   zIndex = new Float64Array(1);
   renderOrder = new Float64Array(1);
@@ -112,17 +119,18 @@ export class Entries extends Columns {
   /** The `LIST` row that it is sorted in, or `NONE` for the sorter's own list. */
   list = new Int32Array(1);
   firstRow = new Int32Array(1);
-  /** At the last reading: its origin, or the centre of its box. */
+  /** The pose of its object. */
+  pose = new Int32Array(1);
+  /** Its origin, or the centre of its box: from the translation of `originPose`, unless that is `NONE`. */
+  originPose = new Int32Array(1);
   origin = new Float64Array(3);
   offset = new Float64Array(3);
   box = new Float64Array(BOX_SIZE);
-  /** Where its object is now. */
-  position = new Float64Array(3);
   layer = new Float64Array(1);
   zIndex = new Float64Array(1);
   /** The sort value that it keeps while the order is frozen; NaN until it has one. */
   frozenValue = new Float64Array(1);
-  /** The list's `version` when it last changed. */
+  /** The list's `version` when it last changed; 0 while it is still. */
   changedAt = new Float64Array(1);
   readonly objects: (Object3D | null)[] = [];
   readonly settings: (Settings | null)[] = [];
@@ -138,6 +146,8 @@ export class DrawList {
   readonly rows = new Rows();
   readonly entries = new Entries();
   readonly pictures = new PictureSet();
+  /** How many rows hold a list. */
+  listCount = 0;
   /** The rows of batches. */
   readonly batches = new IdSet();
   /** Drawables and lights that are not sorted, and are drawn as they are. */
@@ -147,24 +157,28 @@ export class DrawList {
   /** Rises with each collection that changes anything. */
   version = 0;
   /** The entries that have changed lately. The others are *still*, and each view keeps those in order. */
-  readonly recent = new IdSet();
+  readonly recent = new IntList();
   /** Rises when entries become still. */
   stillVersion = 0;
   /** Visits to recent entries that had not changed, since some last became still. */
   private waste = 0;
   private changeCount = 0;
 
-  /** `treeOrder` compares two entries. */
-  constructor(readonly treeOrder: Compare) {}
+  /** `poses` has the x, y and z of each pose, so that a move changes no row. `treeOrder` compares two entries. */
+  constructor(
+    readonly poses: { readonly translation: Float64Array },
+    readonly treeOrder: Compare,
+  ) {}
 
-  addEntry(object: Object3D, list: number): number {
+  addEntry(object: Object3D, pose: number, list: number): number {
     const { entries } = this;
     const entry = entries.ids.take();
     entries.reserve(entry + 1);
     entries.flags[entry] = 0;
     entries.list[entry] = list;
+    entries.pose[entry] = entries.originPose[entry] = pose;
     entries.firstRow[entry] = NONE;
-    entries.changedAt[entry] = NONE;
+    this.recent.items = grown(this.recent.items, entries.capacity);
     entries.frozenValue[entry] = NaN;
     entries.origin.fill(0, entry * 3, entry * 3 + 3);
     entries.objects[entry] = object;
@@ -193,19 +207,30 @@ export class DrawList {
     rows.flags[row] = flags;
     rows.entry[row] = entry;
     rows.next[row] = rows.picture[row] = NONE;
-    rows.sphere[row * 4 + 3] = 0;
+    rows.pose[row] = this.entries.pose[entry];
+    rows.radius[row] = 0;
     rows.objects[row] = object;
+    if (flags & Row.LIST) this.listCount++;
     if (flags & Row.BATCH) this.batches.add(row);
     return row;
   }
 
   removeRow(row: number): void {
+    if (this.rows.flags[row] & Row.LIST) this.listCount--;
     this.rows.objects[row] = null;
     this.rows.flags[row] = 0;
     this.pictures.swap(this.rows.picture[row], null);
     this.rows.picture[row] = NONE;
     this.rows.ids.give(row);
     this.batches.delete(row);
+  }
+
+  /** The dot product of a row's anchor with an axis. */
+  anchorAlong(row: number, axis: Vector3): number {
+    const { flags, pose, centre } = this.rows;
+    return (
+      dotAt(axis, this.poses.translation, pose[row] * 3) + (flags[row] & Row.MESH ? dotAt(axis, centre, row * 3) : 0)
+    );
   }
 
   /** The entry that holds the list which this one is in, or `NONE`. */
@@ -217,10 +242,11 @@ export class DrawList {
   /** An entry, or one of its rows, has changed. */
   touch(entry: number): void {
     const { changedAt } = this.entries;
-    if (changedAt[entry] > this.version) return;
+    const last = changedAt[entry];
+    if (last > this.version) return;
     changedAt[entry] = this.version + 1;
     this.changeCount++;
-    this.recent.add(entry);
+    if (last === 0) this.recent.items[this.recent.length++] = entry;
   }
 
   /** Something has changed that belongs to no entry. */
@@ -244,9 +270,12 @@ export class DrawList {
     this.changeCount = 0;
     this.waste += Math.max(0, recent.length - changeCount);
     if (this.waste <= entries.ids.end) return;
-    for (let i = recent.length - 1; i >= 0; i--) {
-      if (changeCount === 0 || entries.changedAt[recent.items[i]] < this.version) recent.delete(recent.items[i]);
+    let kept = 0;
+    for (const entry of recent.items.subarray(0, recent.length)) {
+      if (changeCount > 0 && entries.changedAt[entry] === this.version) recent.items[kept++] = entry;
+      else entries.changedAt[entry] = 0;
     }
+    recent.length = kept;
     this.waste = 0;
     this.stillVersion++;
   }

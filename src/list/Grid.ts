@@ -6,7 +6,6 @@ export const GRID_SIZE = 64;
 
 /** Cuts the screen into cells, so that things which may overlap can be found without trying every pair. */
 export class Grid {
-  size = 1;
   /** The cells of the last `cover`: from `firstColumn` to `lastColumn` of each row. Off the screen there are none. */
   firstColumn = 0;
   lastColumn = 0;
@@ -17,31 +16,28 @@ export class Grid {
   private perX = 0;
   private perY = 0;
 
-  /** Until `cover` is called, a grid of one cell has that cell covered. */
-  fit({ left, right, bottom, top }: Rectangle, size = GRID_SIZE): this {
-    this.size = size;
+  fit({ left, right, bottom, top }: Rectangle): this {
     this.left = left;
     this.bottom = bottom;
-    this.perX = size / (right - left);
-    this.perY = size / (top - bottom);
-    this.firstColumn = this.lastColumn = this.firstRow = this.lastRow = 0;
+    this.perX = GRID_SIZE / (right - left);
+    this.perY = GRID_SIZE / (top - bottom);
     return this;
   }
 
   /** Finds the cells under a rectangle, given as four numbers from `at` on. */
   cover(edges: ArrayLike<number>, at: number): void {
-    const { size, left, bottom, perX, perY } = this;
+    const { left, bottom, perX, perY } = this;
     // Truncation is flooring here, since nothing below 0 is truncated.
-    this.firstColumn = Math.min(size, Math.max(0, (edges[at + LEFT] - left) * perX)) | 0;
-    this.lastColumn = (Math.min(size, Math.max(0, (edges[at + RIGHT] - left) * perX + 1)) | 0) - 1;
-    this.firstRow = Math.min(size, Math.max(0, (edges[at + BOTTOM] - bottom) * perY)) | 0;
-    this.lastRow = (Math.min(size, Math.max(0, (edges[at + TOP] - bottom) * perY + 1)) | 0) - 1;
+    this.firstColumn = Math.min(GRID_SIZE, Math.max(0, (edges[at + LEFT] - left) * perX)) | 0;
+    this.lastColumn = (Math.min(GRID_SIZE, Math.max(0, (edges[at + RIGHT] - left) * perX + 1)) | 0) - 1;
+    this.firstRow = Math.min(GRID_SIZE, Math.max(0, (edges[at + BOTTOM] - bottom) * perY)) | 0;
+    this.lastRow = (Math.min(GRID_SIZE, Math.max(0, (edges[at + TOP] - bottom) * perY + 1)) | 0) - 1;
   }
 
   /** The highest of `least` and the values of the covered cells. */
   highest(cells: Float64Array, least: number): number {
     for (let row = this.firstRow; row <= this.lastRow; row++) {
-      for (let cell = row * this.size + this.firstColumn; cell <= row * this.size + this.lastColumn; cell++) {
+      for (let cell = row * GRID_SIZE + this.firstColumn; cell <= row * GRID_SIZE + this.lastColumn; cell++) {
         if (cells[cell] > least) least = cells[cell];
       }
     }
@@ -51,7 +47,7 @@ export class Grid {
   /** Raises the covered cells to at least `value`. */
   raise(cells: Float64Array, value: number): void {
     for (let row = this.firstRow; row <= this.lastRow; row++) {
-      for (let cell = row * this.size + this.firstColumn; cell <= row * this.size + this.lastColumn; cell++) {
+      for (let cell = row * GRID_SIZE + this.firstColumn; cell <= row * GRID_SIZE + this.lastColumn; cell++) {
         if (cells[cell] < value) cells[cell] = value;
       }
     }

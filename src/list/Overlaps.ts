@@ -32,7 +32,7 @@ export class Overlaps {
     const sprites = places.length > 0 ? (sequence.spans?.expand(area) ?? []) : [];
     for (const sprite of sprites) sequence.measure(sprite);
     for (let place = first; place < sequence.count; place++) {
-      if (sequence.draw[place] !== Draw.GHOST && !(sequence.flagsAt(place) & Row.BATCH) && sequence.meets(place, area))
+      if (sequence.draw[place] !== Draw.GHOST && !(sequence.flags[place] & Row.BATCH) && sequence.meets(place, area))
         this.add(place);
     }
     for (const sprite of sprites) this.add(sprite);

@@ -60,8 +60,12 @@ export class Sequence extends Columns {
 
   // Written by the order stage.
   row = new Int32Array(1);
+  /** Its row's flags, less `PRESENT` if it is not on one of the camera's layers. */
+  flags = new Int32Array(1);
   /** For a slice of a wall, an index into `cuts`. For a span or an extra, the batches' own number. Else `NONE`. */
   piece = new Int32Array(1);
+  /** The entry on whose ground it stands: its own, or the one that that is a part of. */
+  standing = new Int32Array(1);
   /** The anchor. */
   x = new Float64Array(1);
   y = new Float64Array(1);
@@ -139,13 +143,9 @@ export class Sequence extends Columns {
     while (this.end > from) this.list.removeRow(this.row[--this.end]);
   }
 
-  flagsAt(place: number): number {
-    return this.list.rows.flags[this.row[place]];
-  }
-
   /** The index into `cuts` of a place's left edge, or `NONE` if it is whole. */
   cutAt(place: number): number {
-    return place < this.count && !(this.flagsAt(place) & Row.BATCH) ? this.piece[place] : NONE;
+    return place < this.count && !(this.flags[place] & Row.BATCH) ? this.piece[place] : NONE;
   }
 
   /** The rearmost place of a row, or `NONE`. */

@@ -50,6 +50,6 @@ export function writeEdges(rows: Rows, row: number, axes: Float64Array, from: nu
   const radius =
     width * (0.5 + Math.abs(data[at + ACROSS + 3] - 0.5)) + height * (0.5 + Math.abs(data[at + UP + 3] - 0.5));
   // NaN fails every test of being in view, and infinity would pass them all.
-  rows.sphere[row * 4 + 3] = radius < Infinity ? radius : NaN;
+  rows.radius[row] = radius < Infinity ? radius : NaN;
   shapes.touch(at, SHAPE_SIZE);
 }

@@ -1,130 +1,157 @@
 import { grown, NONE } from '../data/growth.js';
-import { KeySort, snap, sortRange } from '../data/sorting.js';
+import { snap, sortRange } from '../data/sorting.js';
 import { Entry, Row } from '../list/DrawList.js';
 import type { Members } from '../list/Members.js';
 import type { Scope } from '../list/Scope.js';
 import type { Sequence } from '../list/Sequence.js';
-import { dotAt } from '../list/View.js';
-import { rulesOf, sortValueOf } from './values.js';
 
 /** Turns sorted members into the sequence: each entry's rows in their order, with the lists that they hold in between. */
 export class Flattener {
+  /** By member, where its rows end in the sequence before any list is put in its place. */
+  private ends = new Int32Array(0);
+  /** By row, its own depth. */
+  private depths = new Float64Array(0);
   /** By `LIST` row, its first member plus one; by member, the next of its list likewise. `heads` is 0 between sorts. */
   private heads = new Int32Array(0);
   private following = new Int32Array(0);
-  /** The rows of the entries that are open, as a stack. */
-  private stack = new Int32Array(0);
-  /** By row, its own depth; then by place, its layer or its z. */
-  private keys = new Float64Array(0);
-  private readonly keySort = new KeySort();
+  /** While lists are put in their places: the rows as they were. */
+  private unnested = new Int32Array(0);
 
   constructor(private readonly sequence: Sequence) {}
 
   /** The order of an actor's parts. Ties keep tree order. */
   private readonly compareParts = (a: number, b: number): number => {
     const { renderOrder } = this.sequence.list.rows;
-    return renderOrder[a] - renderOrder[b] || snap(this.keys[a] - this.keys[b]);
+    return renderOrder[a] - renderOrder[b] || snap(this.depths[a] - this.depths[b]);
   };
 
-  /** Writes the sequence's rows, pieces and floors. */
+  /** Writes the sequence's `row`, `piece` and `standing`, and the flags that they have between them. */
   run(members: Members, scope: Scope): void {
+    const { sequence } = this;
+    this.ends = grown(this.ends, members.count);
+    // How many places the pieces of walls and batches take is known only by trying.
+    do {
+      sequence.reserve(sequence.count);
+      this.listRows(members, scope);
+    } while (sequence.count > sequence.capacity);
+    if (sequence.rowFlags & (Row.APART | Row.ORDERED)) this.orderParts(members);
+    sequence.piece.fill(NONE, 0, sequence.count);
+    if (sequence.rowFlags & (Row.LIST | Row.BATCH) || sequence.cuts.length > 0) this.nest(members);
+  }
+
+  private listRows({ entry: entryOf, count }: Members, { showsAll, presence, layerMask: mask }: Scope): void {
+    const { sequence, ends } = this;
+    const { list, capacity, row: rowAt, standing } = sequence;
+    const { flags: entryFlags, firstRow } = list.entries;
+    const { flags, next, layerMask } = list.rows;
+    let place = 0;
+    let allRows = 0;
+    let allEntries = 0;
+    let common = ~0;
+    for (let member = 0, row = NONE; member < count; ) {
+      const entry = entryOf[member];
+      if (row === NONE) row = firstRow[entry];
+      const bits = flags[row];
+      const isShown = (bits & Row.SHOWN) !== 0 && (bits & presence) !== 0 && (layerMask[row] & mask) !== 0;
+      if (isShown || showsAll || bits & Row.LIST) {
+        if (place < capacity) {
+          rowAt[place] = row;
+          standing[place] = entry;
+        }
+        place++;
+        allRows |= bits;
+        allEntries |= entryFlags[entry];
+        if (entryFlags[entry] & Entry.ACTOR || bits & Row.BATCH) common &= entryFlags[entry];
+      }
+      row = next[row];
+      if (row === NONE) ends[member++] = place;
+    }
+    sequence.count = place;
+    sequence.rowFlags = allRows;
+    sequence.entryFlags = allEntries;
+    sequence.commonFlags = common;
+  }
+
+  private orderParts(members: Members): void {
+    const { list, view, row, count } = this.sequence;
+    this.depths = grown(this.depths, list.rows.capacity);
+    const { depths, ends } = this;
+    for (let place = 0; place < count; place++) depths[row[place]] = list.anchorAlong(row[place], view.zAxis);
+    for (let member = this.findDisorder(0); member < members.count; member = this.findDisorder(member + 1)) {
+      sortRange(row, member > 0 ? ends[member - 1] : 0, ends[member], this.compareParts);
+    }
+  }
+
+  /** The first member from this one on whose rows may be out of order, or else a number past them all. */
+  private findDisorder(member: number): number {
+    const { depths, ends } = this;
+    const { list, row, count } = this.sequence;
+    const { renderOrder } = list.rows;
+    for (let place = (member > 0 ? ends[member - 1] : 0) + 1; place < count; ) {
+      if (place > ends[member]) member++;
+      else if (place++ < ends[member]) {
+        const back = row[place - 2];
+        const front = row[place - 1];
+        if (renderOrder[back] > renderOrder[front] || depths[back] > depths[front]) return member;
+      }
+    }
+    return ends.length;
+  }
+
+  /** Puts the members of each list in the place of its row, and gives each place its piece. */
+  private nest(members: Members): void {
     const { sequence } = this;
     const { entries, rows } = sequence.list;
     const { entry, count } = members;
     this.heads = grown(this.heads, rows.capacity);
     this.following = grown(this.following, count);
-    this.stack = grown(this.stack, rows.capacity);
-    this.keys = grown(this.keys, rows.capacity);
+    this.unnested = grown(this.unnested, sequence.count);
+    this.unnested.set(sequence.row.subarray(0, sequence.count));
     const { heads, following } = this;
     const listOf = entries.list;
-    let hasInner = false;
+    let first = 0;
     for (let member = count - 1; member >= 0; member--) {
       const list = listOf[entry[member]];
-      if (list === NONE) continue;
-      following[member] = heads[list];
-      heads[list] = member + 1;
-      hasInner = true;
+      following[member] = list === NONE ? first : heads[list];
+      if (list === NONE) first = member + 1;
+      else heads[list] = member + 1;
     }
-    for (let member = 0; member < count; member++) {
-      if (listOf[entry[member]] === NONE) this.add(members, member, scope, NONE, NONE, 0);
-    }
-    for (let member = 0; member < count && hasInner; member++)
-      if (listOf[entry[member]] !== NONE) heads[listOf[entry[member]]] = 0;
-    if (sequence.rowFlags & Row.BANDED) this.sortByBand();
+    do {
+      sequence.reserve(sequence.count);
+      sequence.count = this.addList(members, first, NONE, NONE, 0);
+    } while (sequence.count > sequence.capacity);
+    heads.fill(0);
   }
 
-  /** `standing` is the entry on whose ground this one stands, if that is another. `from` is the top of the stack. */
-  private add(members: Members, member: number, scope: Scope, cut: number, standing: number, from: number): void {
-    const { sequence, stack } = this;
-    const { list, view } = sequence;
-    const { entries, rows } = list;
-    const { flags, next, sphere } = rows;
-    const entry = members.entry[member];
-    const entryFlags = entries.flags[entry];
-    const piece = members.piece[member];
-    if (standing === NONE) standing = entry;
-    if (piece !== NONE && entryFlags & Entry.WALL) cut = piece;
-
-    let to = from;
-    let lowest = Infinity;
-    for (let row = entries.firstRow[entry]; row !== NONE; row = next[row]) {
-      if (!(flags[row] & Row.LIST)) {
-        const isShown = flags[row] & Row.SHOWN && flags[row] & scope.presence && rows.layerMask[row] & scope.layerMask;
-        if (!isShown && !scope.showsAll) continue;
-        const level = dotAt(view.levelAxis, sphere, row * 4);
-        if (level < lowest) lowest = level;
-      }
-      stack[to++] = row;
-    }
-    if (to - from > 1) {
-      for (let i = from; i < to; i++) this.keys[stack[i]] = dotAt(view.zAxis, sphere, stack[i] * 4);
-      sortRange(stack, from, to, this.compareParts);
-    }
-    // Flat parts lose their own depth. They start from the actor's plane, or from the lowest of them if that is nearer.
-    const rules = rulesOf(sequence, entry);
-    const shift = rules.numeric ? sortValueOf(sequence, entry, rules) * rules.shift - view.step : 0;
-    const plane = dotAt(view.levelAxis, entries.position, standing * 3);
-    const floor = Math.max(plane, lowest) - view.eyeLevel;
-
-    for (let i = from; i < to; i++) {
-      const row = stack[i];
-      if (flags[row] & Row.LIST) {
-        const ground = flags[row] & Row.NESTED ? standing : NONE;
-        for (let inner = this.heads[row]; inner > 0; inner = this.following[inner - 1]) {
-          this.add(members, inner - 1, scope, cut, ground, to);
+  /**
+   * Adds a chain of members from `place` on, and returns the next place. They are cut as `outerCut` says, and stand on
+   * the ground of entry `outer` unless that is `NONE`.
+   */
+  private addList(members: Members, first: number, outerCut: number, outer: number, place: number): number {
+    const { sequence, unnested, ends, heads, following } = this;
+    const { list, capacity, cuts, row: rowAt, piece: pieceAt, standing } = sequence;
+    const { flags } = list.rows;
+    for (let member = first - 1; member >= 0; member = following[member] - 1) {
+      const piece = members.piece[member];
+      const ground = outer === NONE ? members.entry[member] : outer;
+      for (let i = member > 0 ? ends[member - 1] : 0; i < ends[member]; i++) {
+        const row = unnested[i];
+        const bits = flags[row];
+        const cut = piece === NONE || bits & Row.BATCH ? outerCut : piece;
+        if (bits & Row.LIST) {
+          if (heads[row] > 0) place = this.addList(members, heads[row], cut, bits & Row.NESTED ? ground : NONE, place);
+          continue;
         }
-        continue;
+        // A batch cannot be cut, and goes whole with the slice in the middle of the screen.
+        if (bits & Row.BATCH && cut !== NONE && !(cuts[cut] <= 0 && cuts[cut + 1] > 0)) continue;
+        if (place < capacity) {
+          rowAt[place] = row;
+          pieceAt[place] = bits & Row.BATCH ? piece : cut;
+          standing[place] = ground;
+        }
+        place++;
       }
-      const isSpan = flags[row] & Row.BATCH;
-      // A batch cannot be cut, and goes whole with the slice in the middle of the screen.
-      if (isSpan && cut !== NONE && !(sequence.cuts[cut] <= 0 && sequence.cuts[cut + 1] > 0)) continue;
-      const place = sequence.count++;
-      if (place >= sequence.capacity) sequence.reserve(place + 1);
-      sequence.row[place] = row;
-      sequence.piece[place] = isSpan ? piece : cut;
-      sequence.floor[place] = floor + shift;
-      sequence.shift[place] = shift;
-      if (view.tilted) sequence.ground[place] = view.groundBelow(entries.position, standing * 3);
-      sequence.rowFlags |= flags[row];
-      sequence.entryFlags |= entryFlags;
-      if (entryFlags & Entry.ACTOR || isSpan) sequence.commonFlags &= entryFlags;
     }
-  }
-
-  /** Sorts the places by layer and then by z, keeping ties as they are. */
-  private sortByBand(): void {
-    const { count, row, piece, floor, shift, ground, list } = this.sequence;
-    this.stack = grown(this.stack, count);
-    this.keys = grown(this.keys, count);
-    const { stack: order, keys } = this;
-    for (let place = 0; place < count; place++) order[place] = place;
-    for (const band of [list.rows.zIndex, list.rows.layer]) {
-      for (let place = 0; place < count; place++) keys[place] = band[row[place]];
-      this.keySort.sort(order, count, keys);
-    }
-    for (const column of [row, piece, floor, shift, ground]) {
-      keys.set(column.subarray(0, count));
-      for (let place = 0; place < count; place++) column[place] = keys[order[place]];
-    }
+    return place;
   }
 }

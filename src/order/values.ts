@@ -1,6 +1,6 @@
 // An entry's sort value, and the key that it sorts by.
 import { Vector3 } from 'three';
-import { NONE } from '../data/growth.js';
+import { type IntList, NONE } from '../data/growth.js';
 import { report } from '../data/problems.js';
 import { snap } from '../data/sorting.js';
 import { BOX_SIZE, type DrawList, Entry, HANG, RISE, Row } from '../list/DrawList.js';
@@ -40,8 +40,9 @@ function dropOf({ entries }: DrawList, entry: number, up: Vector3, cameraUp: Vec
 /** The dot product of an entry's origin with an axis, `sortOffset` included. */
 export function originAlong(sequence: Sequence, entry: number, axis: Vector3, { baseAxis }: Rules): number {
   const { list } = sequence;
-  const { origin, offset, flags } = list.entries;
+  const { origin, originPose, offset, flags } = list.entries;
   let value = dotAt(axis, origin, entry * 3);
+  if (originPose[entry] !== NONE) value += dotAt(axis, list.poses.translation, originPose[entry] * 3);
   if (flags[entry] & Entry.OFFSET) value += dotAt(axis, offset, entry * 3);
   if (flags[entry] & Entry.BOXED) value -= dropOf(list, entry, baseAxis, sequence.view.yAxis) * axis.dot(baseAxis);
   return value;
@@ -63,6 +64,19 @@ export function keyOf(sequence: Sequence, entry: number): number {
   if (list !== NONE && rows.flags[list] & Row.TREE_ORDER) return 0;
   const rules = rulesOf(sequence, entry);
   return snap(sortValueOf(sequence, entry, rules) * rules.keyScale);
+}
+
+/** Writes the key of each of some entries to `keys`, by entry. */
+export function writeKeys(sequence: Sequence, { items, length }: IntList, keys: Float64Array): void {
+  const { list, rules } = sequence;
+  const { flags, list: listOf } = list.entries;
+  // Those with rules of their own are done again afterwards, which keeps all calls out of the first loop.
+  for (let i = 0; i < length; i++)
+    keys[items[i]] = snap(originAlong(sequence, items[i], rules.sortAxis, rules) * rules.keyScale);
+  for (let i = 0; i < length; i++) {
+    const entry = items[i];
+    if (list.frozen || flags[entry] & Entry.OWN_RULES || listOf[entry] !== NONE) keys[entry] = keyOf(sequence, entry);
+  }
 }
 
 /** Has every entry keep the sort value that it now has in a sequence's view, or stop doing so. */

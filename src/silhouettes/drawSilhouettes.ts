@@ -100,7 +100,7 @@ function findWaves(sequence: Sequence): Piece[][] {
       depth = Math.max(depth, piece.depth);
       // A mesh cannot be cut to the part that it hides.
       for (const hider of piece.hiders)
-        if (sequence.flagsAt(hider) & Row.MESH) area = join(area, sequence.rectangleOf(hider));
+        if (sequence.flags[hider] & Row.MESH) area = join(area, sequence.rectangleOf(hider));
     }
     grid.cover([area.left, area.right, area.bottom, area.top], 0);
     const wanted = grid.highest(depths, depth) + view.step;
@@ -126,7 +126,7 @@ export function drawSilhouettes(sequence: Sequence, { queue, writer, meshes }: D
   const waves = findWaves(sequence);
   let pass: Pass;
   const redraw = (place: number, depth: number, area: Rectangle, paint: Silhouette | null = null): void => {
-    if (sequence.flagsAt(place) & Row.MESH) meshes.addFlat(place, depth, pass, paint);
+    if (sequence.flags[place] & Row.MESH) meshes.addFlat(place, depth, pass, paint);
     else writer.addAgain(place, depth, area, paint);
   };
   const begin = (next: Pass, features = 0): void => {
