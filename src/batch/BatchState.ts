@@ -3,7 +3,8 @@ import { Picture } from '../data/Picture.js';
 import { cutoffOf, Sprite } from '../data/Sprite.js';
 import * as types from '../objects/optionTypes.js';
 import { type PlainMaterial, resetQuads, syncPlainMaterial, writeQuad } from '../objects/plainForm.js';
-import { type OptionValues, State } from '../objects/State.js';
+import type { OptionValues } from '../objects/State.js';
+import { WatchedState } from '../objects/watchedObject.js';
 import { Extent } from './Extent.js';
 import { type BatchSpriteOptions, FIELDS } from './fields.js';
 import * as record from './SpriteStore.js';
@@ -18,7 +19,7 @@ export interface Lister {
 const scratch = new Sprite();
 
 /** The inner side of a `SpriteBatch`: its sprites, checked as they are written, and who must hear of their changes. */
-export class BatchState extends State<types.SpriteSettings & { capacity: number }> {
+export class BatchState extends WatchedState<types.SpriteSettings & { capacity: number }> {
   readonly store = new record.SpriteStore();
   readonly extent = new Extent(this.store, (id, sprite) => {
     this.describe(id, sprite);

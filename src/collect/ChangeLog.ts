@@ -27,13 +27,13 @@ export class ChangeLog {
 
   /** Marks some of a slot's changes as dealt with. */
   clear(slot: number, change: number): void {
-    this.bits[slot] &= ~change | LISTED;
+    this.bits[slot] &= ~change;
   }
 
   /** A slot's changes, which are then dealt with. */
   take(slot: number): number {
     const change = this.peek(slot);
-    this.bits[slot] = LISTED;
+    this.bits[slot] &= LISTED;
     return change;
   }
 

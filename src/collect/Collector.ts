@@ -239,6 +239,7 @@ export class Collector implements ActorListener {
 
   private run(isSort: boolean): void {
     const { changes, spreader } = this.mirror;
+    this.parts.retint();
     this.takeMoves();
     // Roles and settings come first, since hosts depend on them, and what a row inherits depends on its host.
     for (let i = 0; i < changes.length; i++) {

@@ -1,4 +1,4 @@
-import { type LOD, Object3D } from 'three';
+import { type LOD, Object3D, type Vector3 } from 'three';
 import { IdSet, NONE } from '../data/growth.js';
 import { hasCustomUpdate, takeInClassFields } from '../objects/options.js';
 import {
@@ -7,12 +7,13 @@ import {
   RECLASSIFIED,
   RESTRUCTURED,
   RESTYLED,
+  RETINTED,
   type State,
   stateOf,
   TURNED,
   type Watcher,
 } from '../objects/State.js';
-import { type Fields, hasOwnLayers } from '../objects/watchedObject.js';
+import { type Fields, hasOwnLayers, WatchedState } from '../objects/watchedObject.js';
 import { ChangeLog } from './ChangeLog.js';
 import { Poller, UNTOUCHED } from './Poller.js';
 import { Poses } from './Poses.js';
@@ -22,8 +23,6 @@ import { Node, ROOT, Tree, type TreeListener } from './Tree.js';
 
 const POSE = MOVED | TURNED;
 const EVERYTHING = POSE | INHERITED | RESTYLED | RESTRUCTURED | RECLASSIFIED;
-
-type Watched = State & Fields;
 
 /**
  * Keeps the tree and its matrices up to date, in place of `updateMatrixWorld`, and logs what has changed. The library's
@@ -37,7 +36,9 @@ export class Mirror implements Watcher, TreeListener, SpreadReader {
   readonly changes = this.spreader.reached;
   readonly lods = new Set<LOD>();
   /** By slot; `null` for an object of the user's. */
-  readonly states: (Watched | null)[] = [null];
+  readonly states: (WatchedState | null)[] = [null];
+  /** By slot, the `position` of one of the library's objects if a move changes nothing else of it. */
+  private readonly positions: (Vector3 | null)[] = [null];
   /** What may have changed, and is still to be read. */
   private readonly reports = new ChangeLog();
   private readonly spreads = this.spreader.pending;
@@ -56,7 +57,7 @@ export class Mirror implements Watcher, TreeListener, SpreadReader {
   }
 
   notice(slot: number, change: number): void {
-    this.reports.add(slot, change);
+    (change === RETINTED || change === RESTYLED ? this.changes : this.reports).add(slot, change);
   }
 
   writeMatrices(slot: number, keep: boolean): void {
@@ -75,13 +76,12 @@ export class Mirror implements Watcher, TreeListener, SpreadReader {
     const { children } = tree.objectAt(ROOT);
     this.spreads.add(ROOT, this.readOwnWorld(ROOT));
     if (children !== tree.arrays[ROOT] || children.length !== tree.childCount[ROOT]) this.notice(ROOT, RESTRUCTURED);
-    this.poller.run();
     for (let i = 0; i < unwatchable.length; i++) this.notice(unwatchable.items[i], TURNED);
     if (this.unchecked.size > 0) {
       for (const slot of this.unchecked) this.notice(slot, RESTRUCTURED);
       this.unchecked.clear();
     }
-    this.flush();
+    this.poller.run(() => this.flush());
   }
 
   /**
@@ -104,8 +104,8 @@ export class Mirror implements Watcher, TreeListener, SpreadReader {
   /** Takes in what has been reported, with no polling. With `isBrief`, a parent's older children wait for `update`. */
   flush(isBrief = false): void {
     const { reports } = this;
-    do for (let i = 0; i < reports.length; i++) this.read(reports.items[i], isBrief);
-    while (reports.prune());
+    this.readMoves();
+    while (reports.prune()) for (let i = 0; i < reports.length; i++) this.read(reports.items[i], isBrief);
     this.spreader.run();
   }
 
@@ -129,16 +129,17 @@ export class Mirror implements Watcher, TreeListener, SpreadReader {
 
   added(slot: number): void {
     const object = this.tree.objectAt(slot);
-    const own = stateOf<Watched | undefined>(object);
+    const own = stateOf<State | undefined>(object);
     if (own) {
       takeInClassFields(object);
       own.watcher = this;
       own.slot = slot;
       own.adopted();
     } else wake(object);
-    const state = own?.children ? own : null;
+    const state = own instanceof WatchedState ? own : null;
     this.makeRoom(slot);
     this.states[slot] = state;
+    this.positions[slot] = null;
     this.tree.flags[slot] =
       (object.updateMatrix !== Object3D.prototype.updateMatrix ? Node.CUSTOM_LOCAL : 0) |
       (hasCustomUpdate(object) ? Node.CUSTOM_WORLD : 0) |
@@ -160,11 +161,11 @@ export class Mirror implements Watcher, TreeListener, SpreadReader {
     }
     if (this.tree.flags[slot] & Node.ASLEEP) wake(object);
     if (object.isLOD && this.tree.find(object) === slot) this.lods.delete(object as LOD);
-    this.states[slot] = this.poses.worlds[slot] = null;
+    this.states[slot] = this.positions[slot] = this.poses.worlds[slot] = null;
     this.spreader.dropping(slot);
     this.unchecked.delete(slot);
-    for (const set of [this.poller.polled, this.poller.placed, this.unwatchable]) set.delete(slot);
-    for (const log of [this.reports, this.spreads, this.changes]) log.clear(slot, EVERYTHING);
+    for (const set of [this.poller.checked, this.unwatchable]) set.delete(slot);
+    for (const log of [this.reports, this.spreads, this.changes]) log.take(slot);
   }
 
   displaced(slot: number): void {
@@ -180,6 +181,19 @@ export class Mirror implements Watcher, TreeListener, SpreadReader {
     this.poses.reserve(slot + 1);
     this.poses.reset(slot);
     for (const log of [this.reports, this.spreads, this.changes]) log.reserve(slot + 1);
+  }
+
+  /** Takes in the library's objects that have only moved. */
+  private readMoves(): void {
+    const { reports, spreads, poses, positions } = this;
+    const { items, length } = reports;
+    for (let i = 0; i < length; i++) {
+      const slot = items[i];
+      const position = positions[slot];
+      if (reports.peek(slot) !== MOVED || position === null) continue;
+      reports.take(slot);
+      if (poses.readPosition(slot, position, null)) spreads.add(slot, MOVED);
+    }
   }
 
   private read(slot: number, isBrief: boolean): void {
@@ -201,22 +215,18 @@ export class Mirror implements Watcher, TreeListener, SpreadReader {
     if (!(report & POSE)) return;
 
     const state = this.states[slot];
-    if (report & TURNED || !state || this.unwatchable.has(slot)) {
-      this.readPose(slot, object, state);
-      if (!state) return;
-      // three.js's `updateMatrix` has just reported itself.
-      reports.clear(slot, POSE);
-      const isCustom = tree.flags[slot] & (Node.OWN_WORLD | Node.CUSTOM_LOCAL);
-      this.unwatchable.toggle(slot, !!(isCustom || !state.matrixAutoUpdate || state.pivot || !hasOwnLayers(state)));
-      if (!hasOwnLayers(state)) this.changes.add(slot, RESTYLED);
-    } else if (this.poses.readPosition(slot, object.position, state.sharesMatrices ? state.matrix : null)) {
-      this.spreader.givePose(slot);
-      this.spreads.add(slot, MOVED);
-    }
+    this.readPose(slot, object, state);
+    if (!state) return;
+    // three.js's `updateMatrix` has just reported itself.
+    reports.clear(slot, POSE);
+    const isCustom = tree.flags[slot] & (Node.OWN_WORLD | Node.CUSTOM_LOCAL) || !state.matrixAutoUpdate || state.pivot;
+    this.unwatchable.toggle(slot, !!isCustom || !hasOwnLayers(state));
+    this.positions[slot] = tree.flags[slot] & Node.POSED && !isCustom && !state.sharesMatrices ? object.position : null;
+    if (!hasOwnLayers(state)) this.changes.add(slot, RESTYLED);
   }
 
   /** Someone else may have written the object's matrices, so they are written again whether it has changed or not. */
-  private readPose(slot: number, object: Object3D, state: Watched | null): void {
+  private readPose(slot: number, object: Object3D, state: WatchedState | null): void {
     const { poses } = this;
     const { flags } = this.tree;
     const fields = state ?? object;
@@ -266,11 +276,12 @@ export class Mirror implements Watcher, TreeListener, SpreadReader {
     const flags = tree.flags[slot];
     if (this.states[slot]) {
       // Any new order of two or more children moves one that was not the first.
-      this.poller.placed.toggle(slot, tree.index[slot] > 0 && !(flags & (Node.STILL | Node.MARKER)));
+      this.poller.checked.toggle(slot, tree.index[slot] > 0 && !(flags & (Node.STILL | Node.MARKER)));
       return;
     }
     const sleeps = (flags & Node.STATIC) !== 0 && (flags & Node.MAY_SLEEP) !== 0;
-    this.poller.polled.toggle(slot, !sleeps);
+    this.poller.checked.toggle(slot, !sleeps);
+    tree.flags[slot] = sleeps ? flags & ~Node.POLLED : flags | Node.POLLED;
     if (sleeps === ((flags & Node.ASLEEP) !== 0)) return;
     if (!sleeps) {
       wake(tree.objectAt(slot));

@@ -2,11 +2,12 @@ import { type Sprite as Billboard, Box3, type Mesh } from 'three';
 import { IdSet, NONE } from '../data/growth.js';
 import { report } from '../data/problems.js';
 import { Sprite } from '../data/Sprite.js';
-import { ACROSS, type DrawList, Row, SHAPE_SIZE, THROUGH, UP } from '../list/DrawList.js';
-import { writeEdges, writeLook } from '../list/shapes.js';
+import { ACROSS, type DrawList, Row, SHAPE_SIZE, THROUGH, TINT, UP } from '../list/DrawList.js';
+import { writeEdges, writeLook, writeTint } from '../list/shapes.js';
+import * as types from '../objects/optionTypes.js';
 import { ownRenderOrder, restoreRenderOrder } from '../objects/renderOrder.js';
 import { SpriteState } from '../objects/SpriteState.js';
-import { INHERITED, RESTYLED } from '../objects/State.js';
+import { INHERITED, RESTYLED, RETINTED } from '../objects/State.js';
 import type { Inheritance } from './Inheritance.js';
 import { localBox } from './localBox.js';
 import { MeshLook } from './MeshLook.js';
@@ -59,6 +60,31 @@ export class Parts {
   removing(row: number): void {
     if (this.looks[row]) this.looks[row] = this.boxes[row] = null;
     this.polled.delete(row);
+  }
+
+  /** Takes in the changes of colour and opacity. Those that take more than writing them are left as a change of style. */
+  retint(): void {
+    const { list } = this;
+    const { changes, states } = this.mirror;
+    const { firstRow } = this.roles;
+    const { flags, entry, shapes } = list.rows;
+    const { items, length } = changes;
+    for (let i = 0; i < length; i++) {
+      const slot = items[i];
+      if (!(changes.peek(slot) & RETINTED)) continue;
+      const row = firstRow[slot];
+      const { color = types.color.initial, opacity = 1 } = states[slot] as SpriteState;
+      changes.clear(slot, RETINTED);
+      // Whether one that is opaque again can be masked depends on its art.
+      const isPlain = row !== NONE && !(flags[row] & Row.MESH);
+      if (!isPlain || (opacity === 1 && shapes.data[row * SHAPE_SIZE + TINT + 3] < 1)) changes.add(slot, RESTYLED);
+      else {
+        const lost = opacity < 1 && !(flags[row] & Row.TESTED) ? Row.HARD | Row.HARD_IF_MAGNIFIED : 0;
+        flags[row] = (flags[row] & ~(lost | Row.TINTED)) | writeTint(list.rows, row, color, opacity);
+        shapes.touchTexel(row * SHAPE_SIZE + TINT);
+        list.touch(entry[row]);
+      }
+    }
   }
 
   /** Brings a row up to date with a change of its object. */
@@ -115,8 +141,8 @@ export class Parts {
     if (own && isLoaded && sprite.picture?.holds(sprite.frame) === false) report('frame-outside-image', own.object);
     if (own?.isInstanceable) {
       if (rows.flags[row] & Row.MESH) this.removing(row);
-      flags |= writeLook(list, row, sprite, sprite.hardness(own.values.alphaMode)) | (isLoaded ? Row.SHOWN : 0);
-      if (own.values.lit) flags |= Row.LIT | (own.receiveShadow ? Row.SHADOWED : 0);
+      flags |= writeLook(list, row, sprite, sprite.hardness(own.alphaMode)) | (isLoaded ? Row.SHOWN : 0);
+      if (own.lit) flags |= Row.LIT | (own.receiveShadow ? Row.SHADOWED : 0);
     } else {
       // Its picture is only listed, so that it hears when that loads.
       rows.picture[row] = list.pictures.swap(rows.picture[row], own && sprite.picture);

@@ -1,5 +1,5 @@
 import type { Object3D } from 'three';
-import { IdSet } from '../data/growth.js';
+import { grown, IdSet } from '../data/growth.js';
 import { INHERITED, MOVED, RESTRUCTURED, TURNED } from '../objects/State.js';
 import type { ChangeLog } from './ChangeLog.js';
 import type { Poses } from './Poses.js';
@@ -11,12 +11,15 @@ import { Node, type Tree } from './Tree.js';
  */
 export const UNTOUCHED = 0 as unknown as boolean;
 
+/** Objects that are looked at between two flushes. */
+const AT_ONCE = 128;
+
 /** Looks for the changes that nothing reports: three.js has no event for a move, nor for a new order of children. */
 export class Poller {
-  /** The user's objects, unless they are static. */
-  readonly polled = new IdSet();
-  /** The library's objects whose place in their parent's array is checked, since someone may have kept that. */
-  readonly placed = new IdSet();
+  /** The user's objects unless they are static, and the library's whose place among their siblings could change. */
+  readonly checked = new IdSet();
+  /** `checked` as it was when the pass began. */
+  private slots = new Int32Array(0);
 
   /** Moves are taken in at once and logged in `moves`. All else is logged in `reports`, to be read. */
   constructor(
@@ -26,22 +29,39 @@ export class Poller {
     private readonly moves: ChangeLog,
   ) {}
 
-  run(): void {
-    this.poll();
-    this.checkPlaces(this.polled);
-    this.checkPlaces(this.placed);
+  /**
+   * Looks at every object, and calls `flush` after each few. Reaching an object in memory costs more than all that is
+   * then done with it, so its changes are dealt with while it is still in the processor's cache.
+   */
+  run(flush: () => void): void {
+    const { items, length } = this.checked;
+    this.slots = grown(this.slots, length);
+    this.slots.set(items.subarray(0, length));
+    flush();
+    for (let from = 0; from < length; from += AT_ONCE) {
+      this.checkPlaces(from, Math.min(length, from + AT_ONCE));
+      this.poll(from, Math.min(length, from + AT_ONCE));
+      flush();
+    }
   }
 
-  private poll(): void {
-    const { poses, reports, moves } = this;
+  private checkPlaces(from: number, to: number): void {
+    const { tree, reports, slots, checked } = this;
+    for (let i = from; i < to; i++) {
+      if (checked.has(slots[i]) && !tree.isInPlace(slots[i])) reports.add(tree.parent[slots[i]], RESTRUCTURED);
+    }
+  }
+
+  private poll(from: number, to: number): void {
+    const { poses, reports, moves, slots } = this;
     const { objects, arrays, childCount, flags, renderOrder } = this.tree;
     const { worlds } = poses;
-    const { items, length } = this.polled;
-    for (let i = 0; i < length; i++) {
-      const slot = items[i];
+    for (let i = from; i < to; i++) {
+      const slot = slots[i];
+      const own = flags[slot];
+      if (!(own & Node.POLLED)) continue;
       const object = objects[slot] as Object3D;
       const { children } = object;
-      const own = flags[slot];
       const isPlain =
         object.matrixWorldNeedsUpdate === UNTOUCHED &&
         object.matrixAutoUpdate === true &&
@@ -58,10 +78,5 @@ export class Poller {
       if (report !== 0) reports.add(slot, report);
       if (!(report & TURNED) && poses.readPosition(slot, object.position, object.matrix)) moves.add(slot, MOVED);
     }
-  }
-
-  private checkPlaces({ items, length }: IdSet): void {
-    const { tree, reports } = this;
-    for (let i = 0; i < length; i++) if (!tree.isInPlace(items[i])) reports.add(tree.parent[items[i]], RESTRUCTURED);
   }
 }

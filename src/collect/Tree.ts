@@ -32,6 +32,7 @@ export const Node = {
   CONFIGURES: 1 << 12,
   /** It carries an origin that has to be read when it moves. */
   CARRIES: 1 << 13,
+  POLLED: 1 << 14,
 } as const;
 
 export interface TreeListener {
@@ -176,6 +177,7 @@ export class Tree extends Columns {
     this.listener.dropping(slot);
     if (this.isCurrent(slot)) this.slotOf.delete(this.objectAt(slot));
     this.objects[slot] = this.arrays[slot] = null;
+    this.flags[slot] = 0;
     this.slots.give(slot);
   }
 

@@ -68,7 +68,7 @@ function measurePart(object: Mesh, state: unknown, mode: OriginMode): boolean {
     if ('isSprite' in object) box.translate(size.set(0.5 - center.x, 0.5 - center.y, 0));
     return mode !== 'opaque-bounds' || trimUserQuad(object);
   }
-  if (!state.describe(sprite) && !state.values.frame) return false;
+  if (!state.describe(sprite) && !state.frame) return false;
   if (mode === 'auto' && sprite.anchorY < 0.5) {
     box.set(size.setScalar(0), size);
     return true;

@@ -4,6 +4,7 @@ import { TEXELS_IN_ROW } from '../../shaders/layout.js';
 const ROW = TEXELS_IN_ROW * 4;
 /** Changes are kept by *segment*, a piece of a row with `2 ** SEGMENT_BITS` numbers. */
 const SEGMENT_BITS = 12;
+const SEGMENT_MASK = 2 ** SEGMENT_BITS - 1;
 export const TEXELS_IN_SEGMENT = 2 ** SEGMENT_BITS / 4;
 
 /** A typed array that a shader reads as an RGBA texture. Only what was touched is uploaded. */
@@ -52,14 +53,22 @@ export class TexelArray<T extends Float32Array | Uint32Array> {
 
   /** Marks numbers as changed. */
   touch(start: number, count: number): void {
-    const { starts, ends } = this;
-    for (const end = start + count; start < end; ) {
-      const segment = start >> SEGMENT_BITS;
-      const stop = Math.min(end, (segment + 1) << SEGMENT_BITS);
-      if (ends[segment] === 0 || start < starts[segment]) starts[segment] = start;
-      if (stop > ends[segment]) ends[segment] = stop;
-      start = stop;
+    const last = start + count - 1;
+    for (let next = (start | SEGMENT_MASK) + 1; next <= last; next += SEGMENT_MASK + 1) {
+      this.touchTexel(next - 1);
+      this.touchTexel(next);
     }
+    if (count > 0) this.touchTexel(start);
+    if (count > 0) this.touchTexel(last);
+  }
+
+  /** Marks the texel that holds a number as changed. */
+  touchTexel(index: number): void {
+    const { starts, ends } = this;
+    const segment = index >> SEGMENT_BITS;
+    const start = index & ~3;
+    if (ends[segment] === 0 || start < starts[segment]) starts[segment] = start;
+    if (start + 4 > ends[segment]) ends[segment] = start + 4;
     this.isTouched = true;
   }
 
@@ -71,11 +80,8 @@ export class TexelArray<T extends Float32Array | Uint32Array> {
     texture.clearUpdateRanges();
     for (let segment = 0; segment < ends.length; segment++) {
       if (ends[segment] === 0) continue;
-      // three.js rounds a range's start down and its length up, which could cut off the last texel.
-      const start = starts[segment] & ~3;
-      const count = ((ends[segment] + 3) & ~3) - start;
-      texture.addUpdateRange(start, count);
-      touched += count;
+      texture.addUpdateRange(starts[segment], ends[segment] - starts[segment]);
+      touched += ends[segment] - starts[segment];
       ends[segment] = 0;
     }
     // Past a third of it, one call for the whole is quicker than a call for each row.

@@ -90,28 +90,26 @@ function patchFlat(shader: WebGLProgramParametersWithUniforms): void {
   );
 }
 
-function createMaterial(run: Run, key: string): Material {
+function createMaterial(run: Run): Material {
   const { features, mapRoom } = run;
   const header = headerOf(run);
   return Object.assign(createPlainMaterial((features & FEATURES.LIT) !== 0), run.pass.state, {
     onBeforeCompile: (shader: WebGLProgramParametersWithUniforms) =>
       patch(shader, run, header, mapRoom, (features & FEATURES.PERSPECTIVE) !== 0),
-    customProgramCacheKey: () => key,
+    customProgramCacheKey: () => `sprites ${features} ${mapRoom}`,
   });
 }
 
 /** Shading for WebGLRenderer. Each run has its own materials, since uniforms are sent only when the material changes. */
 export class GlslShading implements Shading {
   readonly webgpu = false;
-  private readonly materials = new WeakMap<Run, Map<string, Material>>();
+  private readonly materials = new WeakMap<Run, Map<number, Material>>();
 
   materialFor(run: Run): Material {
-    const materials = this.materials.get(run) ?? new Map<string, Material>();
-    const shader = `sprites ${run.features} ${run.mapRoom}`;
-    const key = `${shader} ${run.pass.id}`;
-    const material = materials.get(key) ?? createMaterial(run, shader);
-    this.materials.set(run, materials.set(key, material));
-    return material;
+    const materials = this.materials.get(run) ?? new Map<number, Material>();
+    const key = (run.features * 32 + run.mapRoom) * 32 + run.pass.id;
+    if (!materials.has(key)) this.materials.set(run, materials.set(key, createMaterial(run)));
+    return materials.get(key) as Material;
   }
 
   createFlatMaterial(): MeshBasicMaterial {

@@ -1,7 +1,18 @@
 // Writes a sprite to a row, whether it is a SpriteMesh or one of a batch's.
+import type { Color } from 'three';
 import { HARD, HARD_IF_MAGNIFIED } from '../data/Picture.js';
 import type { Sprite } from '../data/Sprite.js';
 import { ACROSS, type DrawList, FRAME, Row, type Rows, SHAPE_SIZE, STYLE, TINT, UP } from './DrawList.js';
+
+/** Returns the flag that follows from it, if any. */
+export function writeTint({ shapes: { data } }: Rows, row: number, { r, g, b }: Color, opacity: number): number {
+  const at = row * SHAPE_SIZE + TINT;
+  data[at] = r;
+  data[at + 1] = g;
+  data[at + 2] = b;
+  data[at + 3] = opacity;
+  return r === 1 && g === 1 && b === 1 && opacity === 1 ? 0 : Row.TINTED;
+}
 
 /** Writes all of a sprite's shape but its edges. Returns the flags that follow from it. */
 export function writeLook({ rows, pictures }: DrawList, row: number, sprite: Sprite, hardness: number): number {
@@ -11,10 +22,6 @@ export function writeLook({ rows, pictures }: DrawList, row: number, sprite: Spr
   data[at + ACROSS + 3] = sprite.anchorX;
   data[at + UP + 3] = sprite.anchorY;
   for (let i = 0; i < 4; i++) data[at + FRAME + i] = frame[i];
-  data[at + TINT] = color.r;
-  data[at + TINT + 1] = color.g;
-  data[at + TINT + 2] = color.b;
-  data[at + TINT + 3] = opacity;
   data[at + STYLE] = cutoff;
   rows.picture[row] = pictures.swap(rows.picture[row], sprite.picture);
   rows.quad[row * 4] = sprite.ux;
@@ -23,7 +30,7 @@ export function writeLook({ rows, pictures }: DrawList, row: number, sprite: Spr
   rows.quad[row * 4 + 3] = sprite.vy;
   return (
     (hardness === HARD ? Row.HARD : hardness === HARD_IF_MAGNIFIED ? Row.HARD_IF_MAGNIFIED : 0) |
-    (color.r === 1 && color.g === 1 && color.b === 1 && opacity === 1 ? 0 : Row.TINTED) |
+    writeTint(rows, row, color, opacity) |
     (cutoff > 0 ? Row.TESTED : 0)
   );
 }

@@ -2,8 +2,8 @@ import type { Vector3 } from 'three';
 import { OptionsObject } from './OptionsObject.js';
 import { assignOptions, defineOptions } from './options.js';
 import { oneOf, sortLayer, type VectorInput, vector, zIndex } from './optionTypes.js';
-import { RECLASSIFIED, State } from './State.js';
-import { defineWatched, watch } from './watchedObject.js';
+import { RECLASSIFIED } from './State.js';
+import { defineWatched, WatchedState, watch } from './watchedObject.js';
 
 interface SortGroupSettings {
   /** `'y'`: one block, sorted inside. `'tree'`: one block, in tree order. `'merged'`: a folder. Default: `'y'`. */
@@ -38,7 +38,7 @@ export class SortGroup extends OptionsObject {
 
   static {
     defineOptions(SortGroup.prototype, OPTIONS);
-    defineWatched(SortGroup.prototype, (object) => new State(object, OPTIONS));
+    defineWatched(SortGroup.prototype, (object) => new WatchedState(object, OPTIONS));
   }
 
   constructor(options: SortGroupOptions = {}) {

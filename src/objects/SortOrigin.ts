@@ -1,7 +1,6 @@
 import { OptionsObject } from './OptionsObject.js';
 import { defineOptions } from './options.js';
-import { State } from './State.js';
-import { defineWatched, watch } from './watchedObject.js';
+import { defineWatched, WatchedState, watch } from './watchedObject.js';
 
 const OPTIONS = {};
 
@@ -12,7 +11,7 @@ export class SortOrigin extends OptionsObject {
 
   static {
     defineOptions(SortOrigin.prototype, OPTIONS);
-    defineWatched(SortOrigin.prototype, (object) => new State(object, OPTIONS));
+    defineWatched(SortOrigin.prototype, (object) => new WatchedState(object, OPTIONS));
   }
 
   constructor() {

@@ -17,7 +17,7 @@ import { sorterStateOf } from './family.js';
 import { assignOptions, defineOptions, setOption, takeInClassFields } from './options.js';
 import * as types from './optionTypes.js';
 import { SpriteState } from './SpriteState.js';
-import { RESTYLED, stateOf } from './State.js';
+import { RETINTED, stateOf } from './State.js';
 import { saveObject } from './saveObject.js';
 import { defineWatched, lendMatrices, watch } from './watchedObject.js';
 
@@ -51,8 +51,8 @@ const OPTIONS = {
   anchor: types.anchor,
   flipX: types.flag(false),
   flipY: types.flag(false),
-  color: types.color,
-  opacity: types.fraction,
+  color: { ...types.color, change: RETINTED },
+  opacity: { ...types.fraction, change: RETINTED },
 };
 
 const NO_GEOMETRY = new BufferGeometry();
@@ -109,20 +109,23 @@ export class SpriteMesh extends Mesh {
 
   /** @internal */
   set frame(frame: types.Frame | null) {
-    stateOf<SpriteState>(this).frame = frame;
+    const state = stateOf<SpriteState>(this);
+    if (types.isFrame(frame)) types.checkFrameFits(this, frame, state.picture);
+    else types.parseOrRefuse(this, 'frame', types.frame, frame ?? null);
+    state.frame = frame;
   }
 
   /** @internal */
   get opacity(): number {
-    return stateOf<SpriteState>(this).values.opacity ?? 1;
+    return stateOf<SpriteState>(this).opacity ?? 1;
   }
 
   /** @internal */
   set opacity(opacity: number) {
     const state = stateOf<SpriteState>(this);
     if (typeof opacity === 'number' && opacity >= 0 && opacity <= 1) {
-      state.values.opacity = opacity;
-      state.notice(RESTYLED);
+      if (opacity !== state.opacity) state.notice(RETINTED);
+      state.opacity = opacity;
     } else setOption(stateOf(this), 'opacity', opacity);
   }
 

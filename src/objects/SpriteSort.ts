@@ -4,9 +4,9 @@ import { checkInSorter, type Flagged, sorterStateOf } from './family.js';
 import { OptionsObject } from './OptionsObject.js';
 import { assignOptions, defineOptions } from './options.js';
 import { reference, type Silhouette, type SilhouetteInput, type VectorInput } from './optionTypes.js';
-import { type OptionValues, RESTYLED, State, stateOf } from './State.js';
+import { type OptionValues, RESTYLED, stateOf } from './State.js';
 import type { SeatState } from './UsePoint.js';
-import { defineWatched, watch } from './watchedObject.js';
+import { defineWatched, WatchedState, watch } from './watchedObject.js';
 
 interface SpriteSortReferences {
   /** Default: a `VisualRoot` of the actor, else a child of that name, else all its drawables. */
@@ -50,7 +50,7 @@ const OPTIONS = {
   ...ACTOR_OPTIONS,
 };
 
-export class SortState<Bounds = unknown> extends State {
+export class SortState<Bounds = unknown> extends WatchedState {
   /** The sorter's measurement. It is kept here so that an actor that changes parent in mid-jump keeps its feet. */
   bounds: Bounds | null = null;
 

@@ -1,69 +1,66 @@
-import { type BufferGeometry, type Color, type Material, Object3D, type Vector2 } from 'three';
+import { type BufferGeometry, type Color, type Material, Object3D, type Texture, type Vector2 } from 'three';
 import { HARD, Picture } from '../data/Picture.js';
 import { cutoffOf, Sprite } from '../data/Sprite.js';
 import { BuiltInForm } from './BuiltInForm.js';
 import * as types from './optionTypes.js';
 import type { PlainMaterial } from './plainForm.js';
-import { RESTYLED, State } from './State.js';
-import type { Fields } from './watchedObject.js';
+import { type OptionValues, RESTYLED } from './State.js';
+import { WatchedState } from './watchedObject.js';
 import { watchFields } from './watchedValues.js';
 
-interface SpriteValues extends types.SpriteSettings {
-  frame: number[] | null;
-  anchor: Vector2;
-  flipX: boolean;
-  flipY: boolean;
-  color: Color;
-  opacity: number;
-}
-
 const { onBeforeRender, onAfterRender } = Object3D.prototype;
+const WHOLE_IMAGE = [0, 0, 0, 0];
 const scratch = new Sprite();
 
-export interface SpriteState extends Fields {}
-
-/** The inner side of a `SpriteMesh`. */
-export class SpriteState extends State<SpriteValues> {
-  /** Every key is present from the start, so that all sprites have one shape in the hot loops. */
-  override values: Partial<SpriteValues> = {
-    map: undefined,
-    frame: undefined,
-    anchor: undefined,
-    pixelsPerUnit: undefined,
-    flipX: undefined,
-    flipY: undefined,
-    color: undefined,
-    opacity: undefined,
-    alphaMode: undefined,
-    alphaTest: undefined,
-    lit: undefined,
-    sortLayer: undefined,
-    zIndex: undefined,
-  };
+/** The inner side of a `SpriteMesh`. It holds its own `values`, since each further object is a wait for memory. */
+export class SpriteState extends WatchedState {
+  override values = this as OptionValues;
+  map?: Texture | null;
+  anchor?: Vector2;
+  pixelsPerUnit?: number;
+  flipX?: boolean;
+  flipY?: boolean;
+  color?: Color;
+  opacity?: number;
+  alphaMode?: types.SpriteSettings['alphaMode'];
+  alphaTest?: number;
+  lit?: boolean;
+  sortLayer?: number | null;
+  zIndex?: number;
   picture: Picture | null = null;
   /** What the user assigned in place of the built-in ones. */
   userMaterial: Material | Material[] | null = null;
   userGeometry: BufferGeometry | null = null;
   builtIn: BuiltInForm | null = null;
-  /** `values.frame` as it was handed out. */
+  /** A width of 0 is the whole image. */
+  private frameX = 0;
+  private frameY = 0;
+  private frameWidth = 0;
+  private frameHeight = 0;
+  /** The frame as it was last handed out. */
   private watchedFrame: number[] | null = null;
 
   get frame(): types.Frame | null {
-    const { frame } = this.values;
-    if (frame) this.watchedFrame ??= watchFields(frame, () => this.notice(RESTYLED));
-    return this.watchedFrame;
+    if (this.watchedFrame || this.frameWidth === 0) return this.watchedFrame;
+    const frame = [this.frameX, this.frameY, this.frameWidth, this.frameHeight];
+    const watched = watchFields(frame, () => {
+      if (this.watchedFrame !== watched) return;
+      this.frame = frame;
+      this.watchedFrame = watched;
+    });
+    this.watchedFrame = watched;
+    return watched;
   }
 
-  set frame(frame: types.Frame | null) {
-    const { values } = this;
-    const own = values.frame;
-    if (types.isFrame(frame)) {
-      types.checkFrameFits(this.object, frame, this.picture);
-      if (own && own[0] === frame[0] && own[1] === frame[1] && own[2] === frame[2] && own[3] === frame[3]) return;
-      // Whoever has kept the old frame may want to go back to it.
-      if (!own || this.watchedFrame) values.frame = [...frame];
-      else for (let i = 0; i < 4; i++) own[i] = frame[i];
-    } else values.frame = types.parseOrRefuse(this.object, 'frame', types.frame, frame ?? null);
+  set frame(frame: types.Frame | null | undefined) {
+    frame ??= WHOLE_IMAGE;
+    const isSameCorner = frame[0] === this.frameX && frame[1] === this.frameY;
+    if (isSameCorner && frame[2] === this.frameWidth && frame[3] === this.frameHeight) return;
+    this.frameX = frame[0];
+    this.frameY = frame[1];
+    this.frameWidth = frame[2];
+    this.frameHeight = frame[3];
+    // Whoever has kept the old frame may want to go back to it.
     this.watchedFrame = null;
     this.notice(RESTYLED);
   }
@@ -97,36 +94,37 @@ export class SpriteState extends State<SpriteValues> {
   /** Whether the instanced shader gives the picture that three.js would. */
   get isInstanceable(): boolean {
     if (this.userMaterial || this.userGeometry || this.builtIn?.isEdited) return false;
-    return (
-      (this.onBeforeRender ?? onBeforeRender) === onBeforeRender &&
-      (this.onAfterRender ?? onAfterRender) === onAfterRender
-    );
+    return this.onBeforeRender === onBeforeRender && this.onAfterRender === onAfterRender;
   }
 
   /** Writes the look to `sprite`. Returns false while the texture is loading. */
   describe(sprite: Sprite): boolean {
-    const { values } = this;
-    const { x, y } = values.anchor ?? types.anchor.initial;
-    const userMap = !values.map && (this.userMaterial as PlainMaterial | null)?.map;
-    const loaded = sprite.setFrame(userMap ? Picture.of(userMap) : this.picture, values.frame);
-    const pixelsPerUnit = values.pixelsPerUnit ?? 1;
+    const { x, y } = this.anchor ?? types.anchor.initial;
+    const userMap = !this.map && (this.userMaterial as PlainMaterial | null)?.map;
+    const loaded = sprite.setFrame(userMap ? Picture.of(userMap) : this.picture, null);
+    if (this.frameWidth !== 0) {
+      sprite.frame[0] = this.frameX;
+      sprite.frame[1] = this.frameY;
+      sprite.frame[2] = this.frameWidth;
+      sprite.frame[3] = this.frameHeight;
+    }
+    const pixelsPerUnit = this.pixelsPerUnit ?? 1;
     sprite.anchorX = x;
     sprite.anchorY = y;
-    sprite.ux = (values.flipX ? -sprite.frame[2] : sprite.frame[2]) / pixelsPerUnit;
-    sprite.vy = (values.flipY ? -sprite.frame[3] : sprite.frame[3]) / pixelsPerUnit;
+    sprite.ux = (this.flipX ? -sprite.frame[2] : sprite.frame[2]) / pixelsPerUnit;
+    sprite.vy = (this.flipY ? -sprite.frame[3] : sprite.frame[3]) / pixelsPerUnit;
     sprite.uy = sprite.vx = 0;
-    const { r, g, b } = values.color ?? types.color.initial;
+    const { r, g, b } = this.color ?? types.color.initial;
     sprite.color.r = r;
     sprite.color.g = g;
     sprite.color.b = b;
-    sprite.opacity = values.opacity ?? 1;
-    sprite.cutoff = cutoffOf(values.alphaMode, values.alphaTest ?? 0.5);
+    sprite.opacity = this.opacity ?? 1;
+    sprite.cutoff = cutoffOf(this.alphaMode, this.alphaTest ?? 0.5);
     return loaded;
   }
 
   override changed(name: string): void {
-    if (name === 'map') this.picture = this.values.map ? Picture.of(this.values.map) : null;
-    if (name === 'frame') this.watchedFrame = null;
+    if (name === 'map') this.picture = this.map ? Picture.of(this.map) : null;
     super.changed(name);
   }
 
@@ -146,12 +144,12 @@ export class SpriteState extends State<SpriteValues> {
   }
 
   private form(): BuiltInForm {
-    this.builtIn ??= new BuiltInForm(this as State<object> as State);
+    this.builtIn ??= new BuiltInForm(this);
     return this.builtIn;
   }
 
   private syncMaterial(): PlainMaterial {
-    const { alphaMode, lit = false, map = null } = this.values;
+    const { alphaMode, lit = false, map = null } = this;
     this.picture?.refresh();
     const isHard = this.describe(scratch) && scratch.hardness(alphaMode) === HARD;
     return this.form().syncMaterial(scratch, lit, map, isHard ? scratch.cutoff || 0.5 : 0);

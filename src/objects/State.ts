@@ -13,6 +13,8 @@ export const RESTYLED = 8;
 export const RESTRUCTURED = 16;
 /** What it is, or what those below it are to it. */
 export const RECLASSIFIED = 32;
+/** Its colour or its opacity. */
+export const RETINTED = 64;
 
 /** What one option accepts. */
 export interface OptionType<T = unknown> {

@@ -3,8 +3,8 @@ import { rootOf } from './family.js';
 import { OptionsObject } from './OptionsObject.js';
 import { assignOptions, defineOptions } from './options.js';
 import { type VectorInput, vector } from './optionTypes.js';
-import { State, stateOf } from './State.js';
-import { defineWatched, watch } from './watchedObject.js';
+import { stateOf } from './State.js';
+import { defineWatched, WatchedState, watch } from './watchedObject.js';
 
 export interface UsePointOptions {
   point?: VectorInput;
@@ -18,7 +18,7 @@ export interface UsePoint {
 
 const OPTIONS = { point: vector };
 
-export class SeatState extends State {
+export class SeatState extends WatchedState {
   /** The SpriteSorts that have named it as host; weak, so that a removed guest can be collected. */
   private visitors: WeakRef<Object3D>[] = [];
   /** How many of them still did when the list was last cleaned. */

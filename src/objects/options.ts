@@ -28,9 +28,9 @@ export function getOption(state: State, name: string): unknown {
 }
 
 export function setOption(state: State, name: string, value: unknown): void {
+  if (value === state.values[name]) return;
   const type = state.table[name];
   let parsed = value === undefined ? value : parseOrRefuse(state.object, name, type, value);
-  if (parsed === state.values[name]) return;
   if (type.watch) {
     const held = state.vectors?.[name] as Vector3 | undefined;
     const wanted = (parsed === undefined ? type.initial : parsed) as Vector3 | null;
@@ -54,8 +54,8 @@ export function assignOptions(object: Object3D, options: object): void {
 }
 
 /** The options that the user has set, by assignment or in place. */
-export const ownOptions = ({ values }: State): [string, unknown][] =>
-  Object.entries(values).filter(([, value]) => value !== undefined);
+export const ownOptions = ({ table, values }: State): [string, unknown][] =>
+  Object.keys(table).flatMap((name) => (values[name] === undefined ? [] : [[name, values[name]]]));
 
 /** The library's prototypes, and their `updateMatrixWorld`s. */
 const ours = new WeakSet<object>([Object3D.prototype.updateMatrixWorld]);

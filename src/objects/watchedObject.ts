@@ -1,6 +1,6 @@
 // The library's own objects tell the sorter when they change, so that it need not look at each of them in every frame.
 import { Layers, Object3D } from 'three';
-import { INHERITED, MOVED, RESTRUCTURED, RESTYLED, STATE, type State, stateOf, TURNED } from './State.js';
+import { INHERITED, MOVED, type OptionValues, RESTRUCTURED, RESTYLED, STATE, State, stateOf, TURNED } from './State.js';
 import { watchVector3 } from './watchedValues.js';
 
 /** What the sorter reads of an object besides its transform, and the kind of change that a new value is. */
@@ -28,7 +28,27 @@ export const WATCHED_FIELDS = Object.keys(FIELDS);
 /** The values behind the accessors. Reading and writing them here reports nothing. */
 export type Fields = Pick<Object3D, keyof typeof FIELDS>;
 
-type Watched = Object3D & { [STATE]: State & Fields };
+/** The state of an object whose fields report their changes. They are all declared, which keeps them beside each other. */
+export class WatchedState<Values = OptionValues> extends State<Values> implements Fields {
+  parent!: Fields['parent'];
+  children!: Fields['children'];
+  matrix!: Fields['matrix'];
+  matrixWorld!: Fields['matrixWorld'];
+  matrixAutoUpdate!: boolean;
+  matrixWorldAutoUpdate!: boolean;
+  matrixWorldNeedsUpdate!: boolean;
+  pivot!: Fields['pivot'];
+  layers!: Layers;
+  visible!: boolean;
+  static!: boolean;
+  renderOrder!: number;
+  castShadow!: boolean;
+  receiveShadow!: boolean;
+  onBeforeRender = Object3D.prototype.onBeforeRender;
+  onAfterRender = Object3D.prototype.onAfterRender;
+}
+
+type Watched = Object3D & { [STATE]: WatchedState };
 
 /** How three.js keeps a rotation and its quaternion in step. */
 interface Turn {
@@ -54,17 +74,16 @@ Object.defineProperty(WatchedLayers.prototype, 'mask', {
 
 /** An object's fields, without the cost of its accessors or their side effects. */
 export function fieldsOf(object: Object3D): Fields {
-  const state = stateOf<Partial<Fields> | undefined>(object);
-  return state?.children ? (state as Fields) : object;
+  const state = stateOf(object);
+  return state instanceof WatchedState ? state : object;
 }
 
 /** A `Layers` that the user has assigned may be shared, and reports nothing. */
 export const hasOwnLayers = (state: State): boolean => (state as { layers?: WatchedLayers }).layers?.owner === state;
 
 /** Gives a class its accessors. Its constructor must call `watch`. */
-export function defineWatched(prototype: Object3D, createState: (object: never) => State<object>): void {
+export function defineWatched(prototype: Object3D, createState: (object: never) => WatchedState<object>): void {
   for (const [name, change] of Object.entries(FIELDS) as [keyof Fields, number][]) {
-    const inherited = Object3D.prototype[name];
     const isMatrix = name === 'matrix' || name === 'matrixWorld';
     Object.defineProperty(prototype, name, {
       configurable: true,
@@ -77,7 +96,7 @@ export function defineWatched(prototype: Object3D, createState: (object: never) 
           state.sharesMatrices = true;
           state.watcher?.writeMatrices(state.slot, true);
         }
-        return state[name] === undefined ? inherited : state[name];
+        return state[name];
       },
       set(this: Watched, value: never) {
         // Object3D's constructor gets here before ours has begun.

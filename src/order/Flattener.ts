@@ -4,6 +4,7 @@ import { Entry, Row } from '../list/DrawList.js';
 import type { Members } from '../list/Members.js';
 import type { Scope } from '../list/Scope.js';
 import type { Sequence } from '../list/Sequence.js';
+import { dotAt } from '../list/View.js';
 
 /** Turns sorted members into the sequence: each entry's rows in their order, with the lists that they hold in between. */
 export class Flattener {
@@ -34,6 +35,7 @@ export class Flattener {
       sequence.reserve(sequence.count);
       this.listRows(members, scope);
     } while (sequence.count > sequence.capacity);
+    if (sequence.rowFlags & Row.APART && !this.hasRelief()) sequence.rowFlags &= ~Row.APART;
     if (sequence.rowFlags & (Row.APART | Row.ORDERED)) this.orderParts(members);
     sequence.piece.fill(NONE, 0, sequence.count);
     if (sequence.rowFlags & (Row.LIST | Row.BATCH) || sequence.cuts.length > 0) this.nest(members);
@@ -70,6 +72,20 @@ export class Flattener {
     sequence.rowFlags = allRows;
     sequence.entryFlags = allEntries;
     sequence.commonFlags = common;
+  }
+
+  /** Whether any row lies nearer or farther than its entry does. */
+  private hasRelief(): boolean {
+    const { list, view, row, standing, count } = this.sequence;
+    const { flags } = list.rows;
+    const { pose } = list.entries;
+    const { translation } = list.poses;
+    for (let place = 0; place < count && !view.tilted; place++) {
+      if (!(flags[row[place]] & Row.APART)) continue;
+      if (list.anchorAlong(row[place], view.zAxis) !== dotAt(view.zAxis, translation, pose[standing[place]] * 3))
+        return true;
+    }
+    return view.tilted;
   }
 
   private orderParts(members: Members): void {

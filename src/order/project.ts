@@ -15,7 +15,7 @@ let doubts = new Int32Array(0);
 /** Writes the rest of the order stage's columns. Drops what is not finite, and unless `keepsAll` what is out of view. */
 export function project(sequence: Sequence, keepsAll: boolean): void {
   const { list, view, standing, ground } = sequence;
-  const hasFloors = (sequence.rowFlags & (Row.APART | Row.NESTED)) !== 0;
+  const hasFloors = (sequence.rowFlags & Row.APART) !== 0;
   if (hasFloors) findFloors(sequence);
   doubts = grown(doubts, sequence.count);
   const doubtCount = placeAnchors(sequence, keepsAll, hasFloors);
