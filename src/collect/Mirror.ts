@@ -141,6 +141,7 @@ export class Mirror implements Watcher, TreeListener, SpreadReader {
     this.states[slot] = state;
     this.positions[slot] = null;
     this.tree.flags[slot] =
+      (state ? Node.HIDES_CHILDREN : 0) |
       (object.updateMatrix !== Object3D.prototype.updateMatrix ? Node.CUSTOM_LOCAL : 0) |
       (hasCustomUpdate(object) ? Node.CUSTOM_WORLD : 0) |
       (object.isSpriteSort || object.isSortOrigin ? Node.MARKER : 0) |
@@ -162,7 +163,7 @@ export class Mirror implements Watcher, TreeListener, SpreadReader {
     if (this.tree.flags[slot] & Node.ASLEEP) wake(object);
     if (object.isLOD && this.tree.find(object) === slot) this.lods.delete(object as LOD);
     this.states[slot] = this.positions[slot] = this.poses.worlds[slot] = null;
-    this.spreader.dropping(slot);
+    this.poses.hang(slot, NONE);
     this.unchecked.delete(slot);
     for (const set of [this.poller.checked, this.unwatchable]) set.delete(slot);
     for (const log of [this.reports, this.spreads, this.changes]) log.take(slot);
@@ -205,6 +206,11 @@ export class Mirror implements Watcher, TreeListener, SpreadReader {
     if (report & RESTRUCTURED) {
       const parent = tree.parent[slot];
       if (slot !== ROOT && fields.parent !== tree.objects[parent]) this.notice(parent, RESTRUCTURED);
+      if (tree.flags[slot] & Node.HIDES_CHILDREN && this.states[slot]?.sharesChildren) {
+        tree.flags[slot] &= ~Node.HIDES_CHILDREN;
+        for (let child = tree.firstChild[slot]; child !== NONE; child = tree.nextSibling[child])
+          this.chooseChecks(child);
+      }
       const isAppended = isBrief && tree.append(slot, fields.children);
       if (isAppended) this.unchecked.add(slot);
       if (isAppended || tree.match(slot, fields.children)) this.changes.add(slot, RECLASSIFIED);
@@ -248,7 +254,7 @@ export class Mirror implements Watcher, TreeListener, SpreadReader {
     if (world && !hasOwnWorld && !(change & TURNED)) poses.writeWorld(slot, world);
     if (world || !poses.isAtParent(slot)) this.spreader.givePose(slot);
     fields.matrixWorldNeedsUpdate = state ? false : UNTOUCHED;
-    if (change !== 0) this.spreads.add(slot, change);
+    if (change !== 0 && flags[slot] & Node.POSED) this.spreads.add(slot, change);
   }
 
   readOwnWorld(slot: number): number {
@@ -276,7 +282,8 @@ export class Mirror implements Watcher, TreeListener, SpreadReader {
     const flags = tree.flags[slot];
     if (this.states[slot]) {
       // Any new order of two or more children moves one that was not the first.
-      this.poller.checked.toggle(slot, tree.index[slot] > 0 && !(flags & (Node.STILL | Node.MARKER)));
+      const mayMove = tree.index[slot] > 0 && !(tree.flags[tree.parent[slot]] & Node.HIDES_CHILDREN);
+      this.poller.checked.toggle(slot, mayMove && !(flags & (Node.STILL | Node.MARKER)));
       return;
     }
     const sleeps = (flags & Node.STATIC) !== 0 && (flags & Node.MAY_SLEEP) !== 0;

@@ -1,5 +1,5 @@
 import { Matrix4, type Object3D, type Vector3 } from 'three';
-import { Columns } from '../data/growth.js';
+import { Columns, NONE } from '../data/growth.js';
 import { MOVED, TURNED } from '../objects/State.js';
 
 /** The numbers kept of an object's quaternion and scale. */
@@ -13,9 +13,13 @@ const scratch = new Matrix4();
  * An object's world matrix is its *pose*. Most of an actor's objects lie just where their parent does, and use its pose.
  */
 export class Poses extends Columns {
-  /** The slot whose pose it uses, and how many below it have their own. */
+  /** The slot whose pose it uses. */
   poseOf = new Int32Array(1);
-  posedBelow = new Int32Array(1);
+  /** The poses form a tree of their own, in no order. */
+  above = new Int32Array(1);
+  firstBelow = new Int32Array(1);
+  nextBelow = new Int32Array(1);
+  private previousBelow = new Int32Array(1);
   translation = new Float64Array(3);
   axes = new Float64Array(9);
   /** The `matrixWorld` that is kept up to date, if anyone can see it. */
@@ -23,16 +27,34 @@ export class Poses extends Columns {
   private localTranslation = new Float64Array(3);
   private localAxes = new Float64Array(9);
   /** The quaternion and the scale that `localAxes` was made from. NaN if it came from a matrix. */
-  private turn = new Float64Array(TURN);
+  private turns = new Float64Array(TURN);
   /** Whether `localAxes`, and `axes`, are those of the identity, as most are. */
   private isLocalPlain = new Uint8Array(1);
   private isPlain = new Uint8Array(1);
 
   /** Readies a slot for a new object, so that its first reading is a change. */
   reset(slot: number): void {
-    this.turn[slot * TURN] = this.localAxes[slot * 9] = this.axes[slot * 9] = NaN;
-    this.poseOf[slot] = this.posedBelow[slot] = 0;
+    this.turns[slot * TURN] = this.localAxes[slot * 9] = this.axes[slot * 9] = NaN;
+    this.poseOf[slot] = 0;
+    this.above[slot] = this.firstBelow[slot] = NONE;
     this.worlds[slot] = null;
+  }
+
+  /** Has a pose follow another, or with `NONE` no other. */
+  hang(slot: number, pose: number): void {
+    const { above, firstBelow, nextBelow, previousBelow } = this;
+    if (above[slot] === pose) return;
+    if (above[slot] !== NONE) {
+      if (nextBelow[slot] !== NONE) previousBelow[nextBelow[slot]] = previousBelow[slot];
+      if (previousBelow[slot] !== NONE) nextBelow[previousBelow[slot]] = nextBelow[slot];
+      else firstBelow[above[slot]] = nextBelow[slot];
+    }
+    above[slot] = pose;
+    if (pose === NONE) return;
+    nextBelow[slot] = firstBelow[pose];
+    previousBelow[slot] = NONE;
+    if (firstBelow[pose] !== NONE) previousBelow[firstBelow[pose]] = slot;
+    firstBelow[pose] = slot;
   }
 
   hasBeenRead(slot: number): boolean {
@@ -59,33 +81,33 @@ export class Poses extends Columns {
 
   /** Whether an object's quaternion and scale are those that were last read. */
   hasTurn(slot: number, { quaternion, scale }: Object3D): boolean {
-    const { turn } = this;
+    const { turns } = this;
     const at = slot * TURN;
     return (
-      scale.x === turn[at + 4] &&
-      scale.y === turn[at + 5] &&
-      scale.z === turn[at + 6] &&
-      quaternion.x === turn[at] &&
-      quaternion.y === turn[at + 1] &&
-      quaternion.z === turn[at + 2] &&
-      quaternion.w === turn[at + 3]
+      scale.x === turns[at + 4] &&
+      scale.y === turns[at + 5] &&
+      scale.z === turns[at + 6] &&
+      quaternion.x === turns[at] &&
+      quaternion.y === turns[at + 1] &&
+      quaternion.z === turns[at + 2] &&
+      quaternion.w === turns[at + 3]
     );
   }
 
   /** Composes the local axes just as `Matrix4.compose` does, so that the numbers are the same to the last bit. */
   readTurn(slot: number, object: Object3D): number {
     if (this.hasTurn(slot, object)) return 0;
-    const { turn, localAxes: axes } = this;
+    const { turns, localAxes: axes } = this;
     const { x, y, z, w } = object.quaternion;
     const { x: scaleX, y: scaleY, z: scaleZ } = object.scale;
     let at = slot * TURN;
-    turn[at] = x;
-    turn[at + 1] = y;
-    turn[at + 2] = z;
-    turn[at + 3] = w;
-    turn[at + 4] = scaleX;
-    turn[at + 5] = scaleY;
-    turn[at + 6] = scaleZ;
+    turns[at] = x;
+    turns[at + 1] = y;
+    turns[at + 2] = z;
+    turns[at + 3] = w;
+    turns[at + 4] = scaleX;
+    turns[at + 5] = scaleY;
+    turns[at + 6] = scaleZ;
     at = slot * 9;
     axes[at] = (1 - (2 * y * y + 2 * z * z)) * scaleX;
     axes[at + 1] = (2 * x * y + 2 * w * z) * scaleX;
@@ -109,7 +131,7 @@ export class Poses extends Columns {
   }
 
   readLocal(slot: number, matrix: Matrix4): number {
-    this.turn[slot * TURN] = NaN;
+    this.turns[slot * TURN] = NaN;
     const change = split(matrix, this.localTranslation, this.localAxes, slot);
     if (change & TURNED) this.isLocalPlain[slot] = isIdentity(this.localAxes, slot * 9);
     return change;
@@ -122,7 +144,8 @@ export class Poses extends Columns {
   }
 
   /** Works out a world translation from the parent's matrix. */
-  move(slot: number, parent: number): void {
+  move(slot: number): void {
+    const parent = this.above[slot];
     const { localTranslation, translation, axes } = this;
     const at = slot * 3;
     let x = localTranslation[at];
@@ -147,13 +170,14 @@ export class Poses extends Columns {
   }
 
   /** Works out world axes from the parent's. */
-  turnWith(slot: number, parent: number): void {
+  turn(slot: number): void {
+    const parent = this.above[slot];
     const { localAxes, axes, isPlain, isLocalPlain } = this;
     const at = slot * 9;
     const from = parent * 9;
     isPlain[slot] = isLocalPlain[slot] & isPlain[parent];
-    if (isLocalPlain[slot]) for (let i = 0; i < 9; i++) axes[at + i] = axes[from + i];
-    else if (isPlain[parent]) for (let i = 0; i < 9; i++) axes[at + i] = localAxes[at + i];
+    if (isLocalPlain[slot]) copyAxes(axes, from, axes, at);
+    else if (isPlain[parent]) copyAxes(localAxes, at, axes, at);
     else {
       for (let to = at; to < at + 9; to += 3) {
         for (let i = 0; i < 3; i++) {
@@ -181,6 +205,14 @@ export class Poses extends Columns {
     target.identity();
     for (; slot !== ancestor; slot = parents[slot]) target.premultiply(this.writeLocal(slot, scratch));
     return target;
+  }
+}
+
+function copyAxes(source: Float64Array, from: number, target: Float64Array, to: number): void {
+  for (let i = 0; i < 9; i += 3) {
+    target[to + i] = source[from + i];
+    target[to + i + 1] = source[from + i + 1];
+    target[to + i + 2] = source[from + i + 2];
   }
 }
 

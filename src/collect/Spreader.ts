@@ -2,7 +2,7 @@ import { NONE } from '../data/growth.js';
 import { INHERITED, MOVED, TURNED } from '../objects/State.js';
 import { ChangeLog } from './ChangeLog.js';
 import type { Poses } from './Poses.js';
-import { Node, type Tree } from './Tree.js';
+import { Node, ROOT, type Tree } from './Tree.js';
 
 const POSE = MOVED | TURNED;
 
@@ -29,12 +29,7 @@ export class Spreader {
   givePose(slot: number): void {
     if (this.tree.flags[slot] & Node.POSED) return;
     this.tree.flags[slot] |= Node.POSED;
-    this.countPosed(slot, 1);
     this.pending.add(slot, POSE | INHERITED);
-  }
-
-  dropping(slot: number): void {
-    if (this.tree.flags[slot] & Node.POSED) this.countPosed(slot, -1);
   }
 
   run(): void {
@@ -51,27 +46,30 @@ export class Spreader {
   /** Passes on the changes that are only moves. Those concern only what has a pose. */
   private move(): void {
     const { tree, poses, pending, reached } = this;
-    const { parent, firstChild, nextSibling, flags } = tree;
-    const { poseOf, posedBelow } = poses;
+    const { flags } = tree;
+    const { above, firstBelow, nextBelow } = poses;
     const { items, length } = pending;
-    // `from` is the child that the walk has come back up from.
-    for (let i = 0, slot = NONE, from = NONE; i < length; ) {
+    // One loop walks all the branches. It is `isDone` with a slot when it has come back up to it.
+    for (let i = 0, slot = NONE, isDone = false; i < length; ) {
       const top = items[i];
-      if (slot === NONE && pending.peek(top) !== MOVED) {
-        i++;
-        continue;
+      if (slot === NONE) {
+        slot = top;
+        isDone = pending.peek(top) !== MOVED;
       }
-      if (slot === NONE) slot = top;
-      if (from === NONE && flags[slot] & Node.POSED) {
+      if (!isDone) {
         pending.clear(slot, MOVED);
-        if (!(flags[slot] & Node.OWN_WORLD)) poses.move(slot, poseOf[parent[slot]]);
+        if (!(flags[slot] & Node.OWN_WORLD)) poses.move(slot);
         else if (slot !== top) pending.add(slot, POSE);
         reached.add(slot, MOVED);
       }
-      const below = from !== NONE ? nextSibling[from] : posedBelow[slot] > 0 ? firstChild[slot] : NONE;
-      from = below === NONE && slot !== top ? slot : NONE;
-      slot = from === NONE ? below : parent[slot];
-      if (slot === NONE) i++;
+      if (!isDone && firstBelow[slot] !== NONE) slot = firstBelow[slot];
+      else if (slot === top) {
+        slot = NONE;
+        i++;
+      } else {
+        isDone = nextBelow[slot] === NONE;
+        slot = isDone ? above[slot] : nextBelow[slot];
+      }
     }
   }
 
@@ -83,13 +81,14 @@ export class Spreader {
       const own = flags[slot];
       pending.clear(slot, change);
       poseOf[slot] = own & Node.POSED ? slot : poseOf[parent[slot]];
+      if (own & Node.POSED && slot !== ROOT) poses.hang(slot, poseOf[parent[slot]]);
       if (change & INHERITED) this.reader.inherit(slot);
       if (own & Node.OWN_WORLD) {
         // Whatever its parent did, it may have done anything.
         if (change & POSE && this.reader.readOwnWorld(slot) & ~change) pending.add(slot, POSE);
       } else if (own & Node.POSED && change & POSE) {
-        if (change & TURNED) poses.turnWith(slot, poseOf[parent[slot]]);
-        poses.move(slot, poseOf[parent[slot]]);
+        if (change & TURNED) poses.turn(slot);
+        poses.move(slot);
       }
       if (change & INHERITED || own & (Node.POSED | Node.FOLLOWED)) reached.add(slot, change);
 
@@ -99,10 +98,5 @@ export class Spreader {
         slot = slot === top ? NONE : nextSibling[slot];
       }
     }
-  }
-
-  private countPosed(slot: number, change: number): void {
-    const { parent } = this.tree;
-    for (let above = parent[slot]; above !== NONE; above = parent[above]) this.poses.posedBelow[above] += change;
   }
 }

@@ -33,6 +33,8 @@ export const Node = {
   /** It carries an origin that has to be read when it moves. */
   CARRIES: 1 << 13,
   POLLED: 1 << 14,
+  /** No one has its array of children, so that cannot change unreported. */
+  HIDES_CHILDREN: 1 << 15,
 } as const;
 
 export interface TreeListener {

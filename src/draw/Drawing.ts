@@ -59,9 +59,9 @@ export class Drawing {
     if (surface.perObject) this.addInPerson();
     else if (surface.overridden) this.addOverridden();
     else {
-      this.deal();
+      const isMixed = this.deal();
       this.addOpaqueMeshes();
-      this.addMasked();
+      this.addMasked(isMixed);
       spans?.addMasked(writer, queue);
       this.addInTurn();
     }
@@ -97,25 +97,34 @@ export class Drawing {
     return this.sorter.renderOrder || Math.max(least, 0);
   }
 
-  /** Deals the places into `masked`, `opaque` and `inTurn`. The first two are front to back. */
-  private deal(): void {
+  /** Deals the places into `masked`, `opaque` and `inTurn`. The first two are front to back. Returns whether `masked` has several draws. */
+  private deal(): boolean {
     const { sequence } = this;
-    const { draw, count, view, leader } = sequence;
+    const { draw, flags, count, view, leader } = sequence;
     const hasDepth = view.surface.depthBits > 0 && !view.perspective;
-    this.masked.length = this.opaque.length = this.inTurn.length = 0;
+    const { masked, opaque, inTurn } = this;
+    masked.items = grown(masked.items, count);
+    inTurn.items = grown(inTurn.items, count);
+    let [maskedCount, turnCount] = [0, 0];
+    let mixed = 0;
+    opaque.length = 0;
     for (let place = count - 1; place >= 0; place--) {
       const own = draw[place];
-      if (own > Draw.BLENDED) this.masked.push(place);
-      else if (own === Draw.BLENDED) this.inTurn.push(place);
-      else if (own === Draw.GHOST) continue;
-      else if (sequence.flags[place] & Row.BATCH) {
-        if (this.spans?.needsTurn(place)) this.inTurn.push(place);
-      } else {
-        const isSeeThrough = leader[place] !== NONE && sequence.flags[place] & (Row.BLENDS | Row.DEPTHLESS);
-        (hasDepth && !isSeeThrough ? this.opaque : this.inTurn).push(place);
+      let takesTurn = own === Draw.BLENDED;
+      if (own > Draw.BLENDED) {
+        masked.items[maskedCount++] = place;
+        mixed |= own ^ draw[masked.items[0]];
+      } else if (own === Draw.ALONE && flags[place] & Row.BATCH) takesTurn = !!this.spans?.needsTurn(place);
+      else if (!takesTurn && own !== Draw.GHOST) {
+        takesTurn = !hasDepth || (leader[place] !== NONE && (flags[place] & (Row.BLENDS | Row.DEPTHLESS)) !== 0);
+        if (!takesTurn) opaque.push(place);
       }
+      if (takesTurn) inTurn.items[turnCount++] = place;
     }
-    this.inTurn.items.subarray(0, this.inTurn.length).reverse();
+    masked.length = maskedCount;
+    inTurn.length = turnCount;
+    inTurn.items.subarray(0, turnCount).reverse();
+    return mixed !== 0;
   }
 
   /** Sealed models go first, from front to back, so that each seal keeps out all that is behind it. */
@@ -146,12 +155,10 @@ export class Drawing {
     queue.turn = 0;
   }
 
-  private addMasked(): void {
+  private addMasked(isMixed: boolean): void {
     const { sequence, queue, writer } = this;
     const { draw } = sequence;
     const { items, length } = this.masked;
-    let isMixed = false;
-    for (let i = 1; i < length && !isMixed; i++) isMixed = draw[items[i]] !== draw[items[0]];
     if (isMixed) this.keySort.sort(items, length, draw);
     queue.key = sequence.top;
     for (let from = 0, to = 0; from < length; from = to) {

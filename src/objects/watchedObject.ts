@@ -46,6 +46,8 @@ export class WatchedState<Values = OptionValues> extends State<Values> implement
   receiveShadow!: boolean;
   onBeforeRender = Object3D.prototype.onBeforeRender;
   onAfterRender = Object3D.prototype.onAfterRender;
+  /** Someone has read `children`, and may have kept the array. */
+  sharesChildren = false;
 }
 
 type Watched = Object3D & { [STATE]: WatchedState };
@@ -81,8 +83,31 @@ export function fieldsOf(object: Object3D): Fields {
 /** A `Layers` that the user has assigned may be shared, and reports nothing. */
 export const hasOwnLayers = (state: State): boolean => (state as { layers?: WatchedLayers }).layers?.owner === state;
 
+/** Object3D's own ways of using `children`, which keep nothing. */
+const WITH_CHILDREN: Partial<Object3D> & ThisType<Watched> = {
+  add(...objects) {
+    return lendChildren(this, () => Object3D.prototype.add.apply(this, objects));
+  },
+  remove(...objects) {
+    return lendChildren(this, () => Object3D.prototype.remove.apply(this, objects));
+  },
+  traverse(callback) {
+    callback(this);
+    const { children } = this[STATE];
+    for (let i = 0, { length } = children; i < length; i++) children[i].traverse(callback);
+  },
+};
+
+function lendChildren<T>({ [STATE]: state }: Watched, use: () => T): T {
+  const { sharesChildren } = state;
+  const result = use();
+  state.sharesChildren = sharesChildren;
+  return result;
+}
+
 /** Gives a class its accessors. Its constructor must call `watch`. */
 export function defineWatched(prototype: Object3D, createState: (object: never) => WatchedState<object>): void {
+  Object.assign(prototype, WITH_CHILDREN);
   for (const [name, change] of Object.entries(FIELDS) as [keyof Fields, number][]) {
     const isMatrix = name === 'matrix' || name === 'matrixWorld';
     Object.defineProperty(prototype, name, {
@@ -90,8 +115,10 @@ export function defineWatched(prototype: Object3D, createState: (object: never) 
       get(this: Watched) {
         const state = this[STATE];
         // Whoever has the array may change it.
-        if (name === 'children') state.notice(RESTRUCTURED);
-        else if (isMatrix && !state.sharesMatrices) {
+        if (name === 'children') {
+          state.sharesChildren = true;
+          state.notice(RESTRUCTURED);
+        } else if (isMatrix && !state.sharesMatrices) {
           // Most matrices are never read, and writing them all would cost more than the sort.
           state.sharesMatrices = true;
           state.watcher?.writeMatrices(state.slot, true);
@@ -102,7 +129,8 @@ export function defineWatched(prototype: Object3D, createState: (object: never) 
         // Object3D's constructor gets here before ours has begun.
         this[STATE] ??= createState(this as never) as never;
         const state = this[STATE];
-        if (isMatrix && state[name]) void this[name];
+        // Whoever assigns a matrix or an array has it as well as one who reads it.
+        if ((isMatrix || name === 'children') && state[name]) void this[name];
         if (value !== state[name]) state.notice(change);
         state[name] = value;
       },
