@@ -55,3 +55,11 @@ vec4 ssShade() {
 #endif
   return texel;
 }
+
+// three.js's sRGB curve to within 0.002 of a level, as a polynomial in the fourth root. `pow` takes a fifth of a
+// software renderer's frame.
+vec3 ssToSrgb(vec3 color) {
+  vec3 r = sqrt(sqrt(clamp(color, 0.0, 1.0)));
+  vec3 curve = -0.0613414 + r * (0.1620525 + r * (1.2553779 + r * (-0.5774643 + r * (0.2895039 + r * -0.0681351))));
+  return mix(curve, color * 12.92, lessThanEqual(color, vec3(0.0031308)));
+}

@@ -130,7 +130,7 @@ export class Drawing {
   /** Sealed models go first, from front to back, so that each seal keeps out all that is behind it. */
   private addOpaqueMeshes(): void {
     const { sequence, queue, meshes } = this;
-    const { draw, leader, drawnAt, thickness, beneath, level } = sequence;
+    const { draw, leader, drawnAt, thickness, beneath } = sequence;
     const models = new Map<number, number[]>();
     for (let i = 0; i < this.opaque.length; i++) {
       const place = this.opaque.items[i];
@@ -140,7 +140,8 @@ export class Drawing {
         models.set(first, [place, ...(models.get(first) ?? [])]);
         continue;
       }
-      queue.key = level[place];
+      // In the order that three.js will sort them into, which it then does at no cost.
+      queue.key = sequence.top - i * sequence.view.step;
       queue.group(this.groupAt(place));
       meshes.add(place, false);
     }

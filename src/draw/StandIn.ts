@@ -45,6 +45,29 @@ function endLoansLater(): void {
   endLoans();
 }
 
+/** The switches that a material may be lent. None of them recompiles a shader. */
+export type Switches = Partial<
+  Pick<Material, 'transparent' | 'colorWrite' | 'depthWrite' | 'depthTest' | 'depthFunc' | 'polygonOffset'>
+>;
+
+const differs = <T>(own: T, wanted: T | undefined): boolean => wanted !== undefined && wanted !== own;
+
+function lend(material: Material, switches: Switches): void {
+  const isNeeded =
+    differs(material.transparent, switches.transparent) ||
+    differs(material.colorWrite, switches.colorWrite) ||
+    differs(material.depthWrite, switches.depthWrite) ||
+    differs(material.depthTest, switches.depthTest) ||
+    differs(material.depthFunc, switches.depthFunc) ||
+    differs(material.polygonOffset, switches.polygonOffset);
+  if (!isNeeded) return;
+  // A draw that throws never gets to its end.
+  if (!isEndQueued) queueMicrotask(endLoansLater);
+  isEndQueued = true;
+  for (const name in switches) loans.push({ material, name, value: material[name as keyof Switches] });
+  Object.assign(material, switches);
+}
+
 /**
  * Is drawn in the place of one of the user's objects, which so never has an offset, nor anything else of ours. What it
  * does not have, such as a skeleton or instances, it reads from that object.
@@ -74,8 +97,8 @@ export class StandIn {
   ownGeometry: BufferGeometry | null = null;
   ownMaterial: Material | Material[] | null = null;
   ownMatrix: Matrix4 | null = null;
-  /** Switches that its material has for the length of its draw, and no longer. None of them recompiles a shader. */
-  switches: Partial<Material> | null = null;
+  /** Switches that its material has for the length of its draw, and no longer. */
+  switches: Switches | null = null;
   callsBack = true;
 
   private readonly listed = new Matrix4().makeScale(0, 0, 0);
@@ -129,16 +152,7 @@ export class StandIn {
   onBeforeRender(...parameters: Callback): void {
     const { along, axis, switches } = this;
     if (this.callsBack) this.source.onBeforeRender(...parameters);
-    const material = parameters[4];
-    for (const name in switches) {
-      const value = material[name as keyof Material];
-      if (value === switches[name as keyof Material]) continue;
-      // A draw that throws never gets to its end.
-      if (!isEndQueued) queueMicrotask(endLoansLater);
-      isEndQueued = true;
-      loans.push({ material, name, value });
-      Reflect.set(material, name, switches[name as keyof Material]);
-    }
+    if (switches) lend(parameters[4], switches);
     if (!along || !axis) return;
     this.matrixWorld = this.drawn.copy(this.ownMatrix ?? this.source.matrixWorld);
     const { elements } = this.drawn;

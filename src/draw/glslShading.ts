@@ -1,4 +1,12 @@
-import type { IUniform, Material, MeshBasicMaterial, WebGLProgramParametersWithUniforms } from 'three';
+import {
+  ColorManagement,
+  type IUniform,
+  LinearSRGBColorSpace,
+  type Material,
+  type MeshBasicMaterial,
+  SRGBColorSpace,
+  type WebGLProgramParametersWithUniforms,
+} from 'three';
 import {
   CHUNK,
   createUniforms,
@@ -77,6 +85,11 @@ function patch(
   shader.fragmentShader = shader.fragmentShader
     .replace('void main() {', `${header}\n${fragment}\n$&`)
     .replace('#include <map_fragment>', 'diffuseColor = ssShade();');
+  if (shader.outputColorSpace !== SRGBColorSpace || ColorManagement.workingColorSpace !== LinearSRGBColorSpace) return;
+  shader.fragmentShader = shader.fragmentShader.replace(
+    '#include <colorspace_fragment>',
+    'gl_FragColor.rgb = ssToSrgb(gl_FragColor.rgb);',
+  );
 }
 
 function patchFlat(shader: WebGLProgramParametersWithUniforms): void {
