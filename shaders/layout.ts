@@ -11,6 +11,8 @@ export const MOST_MAPS = 16;
 
 /** The share of a texel by which a sample between two texels takes the later one, as it does on any mesh. */
 export const TEXEL_BIAS = 1 / 512;
+/** Pixels by which a sprite gives way where the edges of its texels would lie just on the centres of pixels. */
+export const NUDGE = 1 / 16;
 /** A number that is the same at three corners may be off by this much between them. */
 export const TEST_MARGIN = 1e-5;
 
@@ -37,6 +39,17 @@ export const ID_SHIFT = 6;
 /** The map of a solid colour. */
 export const NO_MAP = 31;
 
+/** What may be true of a map, as the bits of the last number in its `info`. */
+export const TRAITS = {
+  /** sRGB video, which the GPU does not decode. */
+  ENCODED: 1,
+  /** Its colours were multiplied by alpha; and that was done to sRGB values with partial alpha. */
+  PREMULTIPLIED: 2,
+  PREMULTIPLIED_SRGB: 4,
+  /** Its texels show as squares. */
+  BLOCKY: 8,
+};
+
 /** What a draw uses. Its shader has nothing else, since each varying and fetch costs a software renderer dearly. */
 export const FEATURES = {
   /** Entries name rows of the draw list; or sprites of one batch; or some of each. */
@@ -52,12 +65,12 @@ export const FEATURES = {
   TESTED: 64,
   /** Some have no texture. */
   SOLID: 128,
-  /** Filtering could reach past a frame. Otherwise uvs are in texels, and each sample is at the centre of one. */
-  CLAMPED: 256,
+  /** Texels may be mixed. Otherwise uvs are in texels, and each sample is at the centre of one. */
+  FILTERED: 256,
   GRADIENTS: 512,
   /** A texture has an offset, a repeat or a rotation. */
   TRANSFORMED: 1024,
-  /** A texture is sRGB video, which the GPU does not decode. */
+  /** A texture is `ENCODED` or `PREMULTIPLIED`. */
   DECODED: 2048,
   /** Entries have the true depth of the anchor, and that of the ground below the camera. */
   PLACED: 4096,
@@ -72,6 +85,8 @@ export const FEATURES = {
   PERSPECTIVE: 131072,
   /** It has a `cutoff`. */
   DISCARDS: 262144,
+  /** A texture is `BLOCKY`, and pixels have one size. */
+  NUDGED: 524288,
 };
 
 /** Where an entry has each of its further texels, and how many it has in all. */
@@ -97,6 +112,8 @@ export const createUniforms = () => ({
   cutoff: 0,
   /** World units in a pixel; 0 in perspective, where a pixel has no one size. */
   pixel: 0,
+  /** The bottom left corner of the view, and a pixel's width and height. */
+  screen: new Vector4(),
   /** Turns a direction from world to view space. */
   toView: new Matrix3(),
   /** How much nearer an upright board comes for a unit to the right and a unit up; then the same for the ground. */

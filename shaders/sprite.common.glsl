@@ -4,11 +4,7 @@
 varying float vMap;
 #endif
 varying vec2 vSpriteUv;
-#ifdef HAS_CLAMPED
 varying vec4 vClamp;
-#else
-varying vec2 vLastTexel;
-#endif
 #ifdef HAS_TINTED
 varying vec4 vTint;
 #endif
@@ -22,7 +18,7 @@ varying vec4 vCut;
 varying vec4 vPaint;
 #endif
 
-// Width (0 while loading, -1 for a solid colour), height, whether it has mipmaps, and whether it is to be decoded.
+// Width (0 while loading, -1 for a solid colour), height, whether it has mipmaps, and its `TRAITS`.
 uniform vec4 ss_info[MAPS];
 
 vec4 infoOf(int map) {
@@ -31,4 +27,8 @@ vec4 infoOf(int map) {
 #else
   return ss_info[0];
 #endif
+}
+
+bool hasTrait(int map, int trait) {
+  return map < MAPS && (int(infoOf(map).w) & trait) != 0;
 }

@@ -4,7 +4,7 @@ uniform mat3 ss_matrices[MAPS];
 // GLSL ES cannot index samplers by a variable, and has no derivatives of its own inside a branch.
 #ifdef HAS_GRADIENTS
 #define SAMPLE(i) if (map == i) texel = textureGrad(ss_maps[i], uv, dx, dy);
-#elif defined(HAS_CLAMPED)
+#elif defined(HAS_FILTERED)
 #define SAMPLE(i) if (map == i) texel = textureLod(ss_maps[i], uv, 0.0);
 #else
 #define SAMPLE(i) if (map == i) texel = textureLod(ss_maps[i], uv / ss_info[i].xy, 0.0);
@@ -20,10 +20,9 @@ vec4 ssShade() {
   vec2 dx = dFdx(uv);
   vec2 dy = dFdy(uv);
 #endif
-#ifdef HAS_CLAMPED
-  uv = clamp(uv, vClamp.xy, vClamp.zw);
-#else
-  uv = floor(min(uv, vLastTexel)) + 0.5;
+  uv = min(max(uv, vClamp.xy), vClamp.zw);
+#ifndef HAS_FILTERED
+  uv = floor(uv) + 0.5;
 #endif
 #ifdef HAS_TRANSFORMED
   mat3 matrix = ss_matrices[min(map, MAPS - 1)];
@@ -35,7 +34,13 @@ vec4 ssShade() {
   vec4 texel = vec4(1.0);
   SAMPLE_MAPS
 #ifdef HAS_DECODED
-  if (map < MAPS && infoOf(map).w > 0.0) texel = sRGBTransferEOTF(texel);
+  if (hasTrait(map, TRAIT_ENCODED)) texel = sRGBTransferEOTF(texel);
+  if (hasTrait(map, TRAIT_PREMULTIPLIED)) {
+    bool isSrgb = hasTrait(map, TRAIT_PREMULTIPLIED_SRGB);
+    if (isSrgb) texel = sRGBTransferOETF(texel);
+    texel.rgb = min(texel.rgb / max(texel.a, 1e-4), 1.0);
+    if (isSrgb) texel = sRGBTransferEOTF(texel);
+  }
 #endif
 #ifdef HAS_TINTED
   texel *= vTint;

@@ -7,12 +7,14 @@ import {
   FEATURES,
   ID_SHIFT,
   NO_MAP,
+  NUDGE,
   ROW_SHIFT,
   SHAPE,
   type TABLES,
   TEST_MARGIN,
   TEXEL_BIAS,
   TEXELS_IN_ROW,
+  TRAITS,
   type Uniforms,
 } from './layout.js';
 
@@ -22,7 +24,7 @@ export type ShaderNode = any;
 
 const { Fn, If, abs, clamp, cross, dot, float, floor, int, ivec2, max, min, mix, select, uint }: ShaderNode = TSL;
 const { dFdx, dFdy, instanceIndex, normalLocal, positionGeometry, varyingProperty }: ShaderNode = TSL;
-const { uintBitsToFloat, unpackHalf2x16, vec2, vec3, vec4 }: ShaderNode = TSL;
+const { sRGBTransferEOTF, sRGBTransferOETF, uintBitsToFloat, unpackHalf2x16, vec2, vec3, vec4 }: ShaderNode = TSL;
 
 export interface SpriteInputs {
   /** Bits of `FEATURES`. */
@@ -78,6 +80,9 @@ const infoOf = ({ info }: SpriteInputs, map: ShaderNode): ShaderNode =>
   info.length === 1
     ? info[0]
     : info.reduce((sum, each, i) => sum.add(each.mul(float(map.equal(float(i))))), vec4(0)).toVar();
+
+const hasTrait = (inputs: SpriteInputs, map: ShaderNode, trait: number): ShaderNode =>
+  map.lessThan(inputs.maps.length - 0.5).and(int(infoOf(inputs, map).w).bitAnd(int(trait)).notEqual(int(0)));
 
 function readRow(inputs: SpriteInputs, row: ShaderNode, quad: Quad): void {
   const { tables, uniforms } = inputs;
@@ -145,12 +150,24 @@ const cornerOf = (quad: Quad, corner: ShaderNode): ShaderNode =>
 const boardAndGround = ({ uniforms: { slopes, limits } }: SpriteInputs, quad: Quad, point: ShaderNode): ShaderNode =>
   vec2(quad.level.add(dot(slopes.xy, point)), quad.ground.add(dot(slopes.zw, point)).add(limits.y)).toVar();
 
+function nudge(inputs: SpriteInputs, quad: Quad): void {
+  const { screen } = inputs.uniforms;
+  const { across } = quad;
+  const corners = vec4(cornerOf(quad, vec2(0)).xy, cornerOf(quad, vec2(1)).xy)
+    .sub(screen.xyxy)
+    .div(screen.zwzw);
+  const miss = abs(corners.fract().sub(0.5)).toVar();
+  const isUpright = abs(across.x.mul(across.y)).lessThan(dot(across.xy, across.xy).mul(1e-5));
+  const isTied = TSL.step(max(miss.xy, miss.zw), vec2(NUDGE / 4)) as ShaderNode;
+  const shift = isTied.mul(vec2(-NUDGE, NUDGE)).mul(screen.zw);
+  quad.origin.addAssign(vec3(shift.mul(float(isUpright.and(hasTrait(inputs, quad.map, TRAITS.BLOCKY)))), 0));
+}
+
 const createVaryings = () => ({
   uv: varyingProperty('vec2', 'vSpriteUv'),
   /** The map, and the size of its image. */
   map: varyingProperty('vec3', 'vMap'),
   clamp: varyingProperty('vec4', 'vClamp'),
-  lastTexel: varyingProperty('vec2', 'vLastTexel'),
   tint: varyingProperty('vec4', 'vTint'),
   cutoff: varyingProperty('float', 'vCutoff'),
   cut: varyingProperty('vec4', 'vCut'),
@@ -165,9 +182,9 @@ function mapCorner(inputs: SpriteInputs, quad: Quad, corner: ShaderNode, out: Va
   const image = max(info.xy, 1).toVar();
   const start = vec2(frame.x, image.y.sub(frame.y).sub(frame.w)).toVar();
   if (choosesMap(inputs) || has(inputs, 'GRADIENTS')) out.map.assign(vec3(quad.map, image));
-  if (!has(inputs, 'CLAMPED')) {
+  if (!has(inputs, 'FILTERED')) {
     out.uv.assign(start.add(TEXEL_BIAS).add(corner.mul(frame.zw)));
-    out.lastTexel.assign(start.add(frame.zw).sub(0.25));
+    out.clamp.assign(vec4(start.add(0.25), start.add(frame.zw).sub(0.25)));
     return;
   }
   out.uv.assign(start.add(corner.mul(frame.zw)).div(image));
@@ -216,6 +233,7 @@ function place(inputs: SpriteInputs, out: Varyings): ShaderNode {
     else If(bits(entry.w, 0, 1).equal(0), () => readRow(inputs, id, quad)).Else(() => readSprite(inputs, id, quad));
   }
 
+  if (has(inputs, 'NUDGED')) nudge(inputs, quad);
   const normal = cross(quad.across, quad.up).toVar();
   normalLocal.assign(normal);
   if (isTilted) {
@@ -254,10 +272,9 @@ function sample(inputs: SpriteInputs, from: Varyings): ShaderNode {
   const { maps, matrices } = inputs;
   const hasGradients = has(inputs, 'GRADIENTS');
   const [dx, dy] = hasGradients ? [dFdx(from.uv).toVar(), dFdy(from.uv).toVar()] : [];
-  const isClamped = has(inputs, 'CLAMPED');
-  const uv = (
-    isClamped ? clamp(from.uv, from.clamp.xy, from.clamp.zw) : floor(min(from.uv, from.lastTexel)).add(0.5)
-  ).toVar();
+  const isFiltered = has(inputs, 'FILTERED');
+  const inside = min(max(from.uv, from.clamp.xy), from.clamp.zw);
+  const uv = (isFiltered ? inside : floor(inside).add(0.5)).toVar();
   const ifMap = (i: number, work: () => void): void =>
     choosesMap(inputs) ? void If(abs(from.map.x.sub(i)).lessThan(0.5), work) : work();
   for (const [i, matrix] of matrices.entries()) {
@@ -277,7 +294,7 @@ function sample(inputs: SpriteInputs, from: Varyings): ShaderNode {
       !hasGradients || type === FloatType || (minFilter === NearestFilter && magFilter === NearestFilter);
     // Without mipmaps, a level just above 0 still chooses the minifying filter.
     const level = [NearestFilter, LinearFilter].includes(minFilter) ? min(mipmap, 0.25) : mipmap;
-    const point = isClamped ? uv : uv.div(inputs.info[i].xy);
+    const point = isFiltered ? uv : uv.div(inputs.info[i].xy);
     const value = takesLevel ? map.sample(point).level(level) : map.sample(point).grad(dx, dy);
     // A lone channel may come as a float, which would spread to the alpha.
     ifMap(i, () => void texel.assign(format === RedFormat ? vec4(vec3(value), 1) : value));
@@ -287,6 +304,14 @@ function sample(inputs: SpriteInputs, from: Varyings): ShaderNode {
 
 function shade(inputs: SpriteInputs, from: Varyings): ShaderNode {
   const texel = sample(inputs, from);
+  if (has(inputs, 'DECODED')) {
+    // TSL decodes video by itself.
+    const map = choosesMap(inputs) ? from.map.x.round() : float(0);
+    const straight = (color: ShaderNode): ShaderNode => min(color.div(max(texel.a, 1e-4)), 1);
+    If(hasTrait(inputs, map, TRAITS.PREMULTIPLIED_SRGB), () => {
+      texel.rgb.assign(sRGBTransferEOTF(straight(sRGBTransferOETF(texel.rgb))));
+    }).ElseIf(hasTrait(inputs, map, TRAITS.PREMULTIPLIED), () => void texel.rgb.assign(straight(texel.rgb)));
+  }
   if (has(inputs, 'TINTED')) texel.mulAssign(from.tint);
   if (has(inputs, 'CUT')) min(min(from.cut.x, from.cut.y), min(from.cut.z, from.cut.w)).lessThan(0).discard();
   if (has(inputs, 'TESTED')) {

@@ -88,11 +88,22 @@ vec2 boardAndGround(Quad quad, vec2 point) {
 }
 #endif
 
+#ifdef HAS_NUDGED
+// Art of an odd size, centred on a whole pixel, would leave the choice of each texel to rounding.
+void nudge(inout Quad quad) {
+  vec4 corners = (vec4(cornerOf(quad, vec2(0.0)).xy, cornerOf(quad, vec2(1.0)).xy) - ss_screen.xyxy) / ss_screen.zwzw;
+  vec4 miss = abs(fract(corners) - 0.5);
+  bool isUpright = abs(quad.across.x * quad.across.y) < 1e-5 * dot(quad.across.xy, quad.across.xy);
+  vec2 isTied = step(max(miss.xy, miss.zw), vec2(NUDGE / 4.0));
+  if (isUpright && hasTrait(quad.map, TRAIT_BLOCKY)) quad.origin.xy += isTied * vec2(-NUDGE, NUDGE) * ss_screen.zw;
+}
+#endif
+
 void mapCorner(Quad quad, vec2 corner) {
   vec4 info = infoOf(quad.map);
   vec2 image = max(info.xy, 1.0);
   vec2 low = vec2(quad.frame.x, image.y - quad.frame.y - quad.frame.w);
-#ifdef HAS_CLAMPED
+#ifdef HAS_FILTERED
   vSpriteUv = (low + corner * quad.frame.zw) / image;
   // Sampling stays inside the frame, by half a texel of the coarsest mipmap in use, so that neighbours cannot bleed in.
   float shrink = ss_pixel * max(quad.frame.z / length(quad.across.xy), quad.frame.w / length(quad.up.xy));
@@ -107,7 +118,7 @@ void mapCorner(Quad quad, vec2 corner) {
 #else
   // Nothing is mixed, so only rounding could reach a neighbour.
   vSpriteUv = low + TEXEL_BIAS + corner * quad.frame.zw;
-  vLastTexel = low + quad.frame.zw - 0.25;
+  vClamp = vec4(low + 0.25, low + quad.frame.zw - 0.25);
 #endif
 }
 
@@ -149,6 +160,9 @@ bool ssPlace() {
 #endif
 #endif
 
+#ifdef HAS_NUDGED
+  nudge(quad);
+#endif
   ssNormal = cross(quad.across, quad.up);
 #ifdef HAS_TILTED
   // Art below the feet lies on the ground. Each sprite is two quads, which meet where the board does.

@@ -70,8 +70,8 @@ export class CoreState extends State implements SorterState {
 
   /** What sorts this sorter's actors, started now if need be. */
   get service(): Sorting | null {
-    if (!this.isInCharge) return this.outer?.service ?? null;
     if (!this.sorting) takeInClassFields(this.object);
+    if (!this.isInCharge) return this.outer?.service ?? null;
     this.sorting ??= new Sorting(this.object, this.values, (this.createShading as () => Shading)(), () =>
       this.release(),
     );
@@ -184,12 +184,13 @@ export abstract class SpriteSorterCore extends OptionsObject {
   /** Updates the subtree in one flat loop. */
   override updateMatrixWorld(force?: boolean): void {
     const state = coreOf(this);
+    const sorting = state.service;
     if (!state.isInCharge) {
       super.updateMatrixWorld(force);
       return;
     }
     this.matrixWorldNeedsUpdate ||= !!force;
     this.updateWorldMatrix(false, false);
-    state.service?.updateWorld();
+    sorting?.updateWorld();
   }
 }

@@ -48,8 +48,9 @@ export class Gallery {
     this.setMap(map);
   }
 
-  setMap(map) {
-    for (const owner of [this.material, this.batch, ...this.sprites]) owner.map = map;
+  setMap(map, plainMap = map) {
+    for (const owner of [this.batch, ...this.sprites]) owner.map = map;
+    this.material.map = plainMap;
     this.material.needsUpdate = true;
   }
 

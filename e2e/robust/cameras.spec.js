@@ -121,9 +121,16 @@ test('a perspective camera gets one warning and undistorted sprites', async ({ s
     });
     const frame = [16, 16, 16, 24];
     const batch = batched.batch({ map });
+    const material = new THREE.MeshBasicMaterial({ map, transparent: true, depthWrite: false });
+    const [piece, whole] = [frame, [0, 0, 64, 64]].map(([x, y, width, height]) => {
+      const geometry = new THREE.PlaneGeometry(width, height).translate(0, height / 2, 0);
+      const toFrame = new THREE.Matrix3(width, 0, x, 0, height, 64 - y - height, 0, 0, 1).multiplyScalar(1 / 64);
+      geometry.attributes.uv.applyMatrix3(toFrame);
+      return geometry;
+    });
     for (const [i, y] of [-1500, -700, -300, -100, 40, 50, 60, 100].entries()) {
       const [x, scale] = [50 + 9 * (i % 4), y < 0 ? 1 - y / 50 : 2];
-      const outside = plain.add(plain.sprite({ map, frame }), x, y, plain.scene);
+      const outside = plain.add(new THREE.Mesh(piece, material), x, y, plain.scene);
       outside.renderOrder = i;
       for (const each of [outside, meshes.add(meshes.sprite({ map, frame }), x, y)]) each.scale.setScalar(scale);
       batch.addSprite({ x, y: -y, frame, scaleX: scale, scaleY: scale });
@@ -135,8 +142,8 @@ test('a perspective camera gets one warning and undistorted sprites', async ({ s
     for (const [name, [x, y, z, ...target]] of Object.entries(views)) {
       // Far off, a frame rightly keeps out neighbours that a plain mesh lets in, so whole images are compared.
       if (name === 'tilted') {
-        for (const world of [plain, meshes])
-          for (const sprite of world.scene.getObjectsByProperty('isSpriteMesh', true)) sprite.frame = null;
+        for (const mesh of plain.scene.getObjectsByProperty('isMesh', true)) mesh.geometry = whole;
+        for (const sprite of meshes.sorter.children) sprite.frame = null;
         for (let id = 0; id < batch.count; id++) batch.setFrameAt(id, null);
       }
       camera.position.set(x, y, z);

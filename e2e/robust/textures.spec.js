@@ -16,10 +16,11 @@ test('an image, a bitmap, a canvas and data, with flipY and premultiplyAlpha eit
       };
       for (const [name, create] of Object.entries(sources)) {
         for (const flipY of [false, true]) {
-          const map = Object.assign(await create(), { flipY, premultiplyAlpha: soft && flipY, needsUpdate: true });
-          map.colorSpace = THREE.SRGBColorSpace;
-          map.magFilter = map.minFilter = THREE.NearestFilter;
-          gallery.setMap(map);
+          const { SRGBColorSpace: colorSpace, NearestFilter: filter } = THREE;
+          const settings = { flipY, colorSpace, magFilter: filter, minFilter: filter, needsUpdate: true };
+          // A plain mesh would multiply premultiplied colours by their alpha once more.
+          const straight = Object.assign(await create(), settings);
+          gallery.setMap(Object.assign(await create(), settings, { premultiplyAlpha: soft && flipY }), straight);
           gallery.check(`${name}, flipY ${flipY}, soft ${soft}`);
         }
       }
@@ -305,6 +306,22 @@ test('an atlas with no gutter does not bleed at fractional zoom', async ({ stage
   });
   expect(strays).toEqual([]);
 });
+
+for (const [title, view] of Object.entries({ level: {}, tilted: { plane: 'xz', tilt: 45, distance: 500 } })) {
+  test(`nor does it bleed on turned sprites between pixels, under a ${title} camera`, async ({ stage }) => {
+    const strays = await stage.run(({ scenes, createWorld, draw }, view) => {
+      const map = scenes.drawTexture(48, 48, (x, y) => (x >> 4 === 1 && y >> 4 === 1 ? null : scenes.RED));
+      const world = createWorld({ width: 256, height: 256, background: 0, ...view });
+      const { next } = scenes.createRandom(1);
+      for (let i = 0; i < 3000; i++) {
+        const sprite = world.sprite({ map, frame: [16, 16, 16, 16], anchor: [next(), next()] });
+        world.add(sprite, 256 * next(), 256 * next()).rotateZ(i % 2 && 7 * next());
+      }
+      return draw(world).data.filter((value, i) => i % 4 === 0 && value > 0).length;
+    }, view);
+    expect(strays).toBe(0);
+  });
+}
 
 test("a 4096 px sheet's alpha is read once, whatever its sprites do later @once", async ({ stage }) => {
   const counts = await stage.run(async ({ THREE, figureCanvas, createWorld, renderer }) => {

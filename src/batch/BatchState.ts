@@ -2,7 +2,8 @@ import type { Color, Mesh, Vector2 } from 'three';
 import { Picture } from '../data/Picture.js';
 import { cutoffOf, Sprite } from '../data/Sprite.js';
 import * as types from '../objects/optionTypes.js';
-import { type PlainMaterial, resetQuads, syncPlainMaterial, writeQuad } from '../objects/plainForm.js';
+import { resetQuads, writeQuad } from '../objects/plainGeometry.js';
+import { type PlainMaterial, syncPlainMaterial } from '../objects/plainMaterial.js';
 import type { OptionValues } from '../objects/State.js';
 import { WatchedState } from '../objects/watchedObject.js';
 import { Extent } from './Extent.js';
@@ -111,13 +112,15 @@ export class BatchState extends WatchedState<types.SpriteSettings & { capacity: 
     const state = [store.version, store.pictures.map((picture) => picture?.refresh().version)].join();
     if (state === this.plainState) return;
     this.plainState = state;
-    resetQuads(geometry, store.ids.end);
+    resetQuads(geometry, store.ids.end, 2, { color: 4 });
     geometry.clearGroups();
     let quad = 0;
     for (let id = 0; id < store.ids.end; id++) {
       const y = positions[id * 2 + 1] + store.getFloat(id, record.ELEVATION);
       if (!this.describe(id, scratch) || !Number.isFinite(positions[id * 2] + y)) continue;
       writeQuad(geometry, quad, scratch, positions[id * 2], y);
+      const { r, g, b } = scratch.color;
+      for (let at = quad * 4; at < quad * 4 + 4; at++) geometry.attributes.color.setXYZW(at, r, g, b, scratch.opacity);
       const group = geometry.groups.at(-1);
       if (group?.materialIndex === store.mapOf(id)) group.count += 6;
       else geometry.addGroup(quad * 6, 6, store.mapOf(id));
@@ -182,7 +185,7 @@ export class BatchState extends WatchedState<types.SpriteSettings & { capacity: 
     }
     for (const name in given) {
       const field = given[name] === undefined ? undefined : FIELDS.get(name);
-      if (field?.word) store.setFloat(id, field.word, given[name] as number);
+      if (field?.word) store.setFloat(id, field.word, field.parse(given[name]) as number);
       if (field?.bit) store.setBits(id, field.bit, given[name] ? field.bit : 0);
     }
     this.extent.include(id);

@@ -5,13 +5,13 @@ import type { SpanSource } from '../draw/spans.js';
 import { checkInSorter } from '../objects/family.js';
 import { assignOptions, defineOptions, takeInClassFields } from '../objects/options.js';
 import * as types from '../objects/optionTypes.js';
-import type { PlainMaterial } from '../objects/plainForm.js';
+import type { PlainMaterial } from '../objects/plainMaterial.js';
 import { stateOf } from '../objects/State.js';
 import { saveObject } from '../objects/saveObject.js';
 import { defineWatched, watch } from '../objects/watchedObject.js';
 import { Batches } from './Batches.js';
 import { BatchState } from './BatchState.js';
-import { encodeSprite } from './encodeSprite.js';
+import { packSprites } from './columns.js';
 import { type BatchSprite, type BatchSpriteOptions, boolean } from './fields.js';
 import * as record from './SpriteStore.js';
 
@@ -171,11 +171,10 @@ export class SpriteBatch extends Mesh {
 
   override toJSON(meta?: JSONMeta): MeshJSON {
     const { store } = stateOfBatch(this);
-    const sprites = (shared: JSONMeta): unknown[] =>
-      Array.from({ length: store.ids.end }, (_, id) =>
-        store.has(id) ? encodeSprite(this.getSpriteAt(id), shared) : null,
-      );
-    return saveObject(this, meta, (shared) => ({ sprites: sprites(shared) })) as MeshJSON;
+    const spriteAt = (id: number): BatchSprite | null => (store.has(id) ? this.getSpriteAt(id) : null);
+    return saveObject(this, meta, (shared) => ({
+      sprites: packSprites(store.ids.end, spriteAt, (map) => map.toJSON(shared).uuid),
+    })) as MeshJSON;
   }
 
   /** @internal A sorter updates its subtree by itself, so three.js only gets here when it is to draw the batch. */

@@ -1,7 +1,7 @@
 import { NONE } from '../data/growth.js';
 import { BUILT_IN_SETTINGS, type Settings } from '../objects/actorOptions.js';
 import type { SortState } from '../objects/SpriteSort.js';
-import type { Bounds } from './bounds.js';
+import type { Bounds } from './Bounds.js';
 
 /** The collector's record of an entry that has an origin: an actor, or a block. Objects are named by their slots. */
 export class Actor {

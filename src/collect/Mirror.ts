@@ -34,6 +34,8 @@ export class Mirror implements Watcher, TreeListener, SpreadReader {
   readonly spreader = new Spreader(this.tree, this.poses, this);
   /** The outcome: what has changed since the collector last emptied this. */
   readonly changes = this.spreader.reached;
+  /** The `FRAMES` that have themselves turned or been scaled since the collector last emptied this. */
+  readonly turnedFrames = new IdSet();
   readonly lods = new Set<LOD>();
   /** By slot; `null` for an object of the user's. */
   readonly states: (WatchedState | null)[] = [null];
@@ -165,7 +167,7 @@ export class Mirror implements Watcher, TreeListener, SpreadReader {
     this.states[slot] = this.positions[slot] = this.poses.worlds[slot] = null;
     this.poses.hang(slot, NONE);
     this.unchecked.delete(slot);
-    for (const set of [this.poller.checked, this.unwatchable]) set.delete(slot);
+    for (const set of [this.poller.checked, this.unwatchable, this.turnedFrames]) set.delete(slot);
     for (const log of [this.reports, this.spreads, this.changes]) log.take(slot);
   }
 
@@ -244,6 +246,7 @@ export class Mirror implements Watcher, TreeListener, SpreadReader {
       if (fields.matrixAutoUpdate) object.updateMatrix();
       change = poses.readLocal(slot, object.matrix);
     }
+    if (change & TURNED && flags[slot] & Node.FRAMES) this.turnedFrames.add(slot);
     const hasOwnWorld = flags[slot] & Node.CUSTOM_WORLD || !fields.matrixWorldAutoUpdate;
     if (hasOwnWorld) change = this.readOwnWorld(slot);
     else if (flags[slot] & Node.OWN_WORLD) change = POSE;

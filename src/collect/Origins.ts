@@ -1,9 +1,10 @@
+import { Matrix3, Vector3 } from 'three';
 import { Columns, IdSet, NONE } from '../data/growth.js';
 import { report } from '../data/problems.js';
-import { BOX_SIZE, type DrawList, Entry, HANG, RISE } from '../list/DrawList.js';
+import { BOX_SIZE, type DrawList, Entry, RISE } from '../list/DrawList.js';
 import { MOVED, TURNED } from '../objects/State.js';
 import type { Actor } from './Actor.js';
-import { Bounds } from './bounds.js';
+import { type Billboard, Bounds } from './Bounds.js';
 import type { Mirror } from './Mirror.js';
 import type { Roles } from './Roles.js';
 import { Node } from './Tree.js';
@@ -11,16 +12,19 @@ import { Node } from './Tree.js';
 /** Moves below this are float noise, as when a matrix is recomputed by another route. */
 const NOISE = 1e-12;
 
+const turn = new Matrix3();
+const position = new Vector3();
+const point = new Vector3();
+
+const BOX_FLAGS = Entry.BOXED | Entry.CAPPED | Entry.PIVOTED | Entry.HANGS | Entry.ONLY_HANGS | Entry.AUTOMATIC;
+
 /** By entry: what its origin is worked out from. */
 class Sources extends Columns {
   /** The slot that carries it, or `NONE`; and the next entry which that slot carries. */
   slot = new Int32Array(1);
   next = new Int32Array(1);
-  /** In the space of that slot: the origin or the centre of its box, the box's half size, and its hang. */
-  centre = new Float64Array(3);
-  size = new Float64Array(4);
-  /** It lies at that slot's own position. */
-  isCentred = new Uint8Array(1);
+  /** `Entries.box`, in the space of that slot. */
+  box = new Float64Array(BOX_SIZE);
   /**
    * Each reading is kept as a world point, where others are an offset from their slot's pose and follow that unread.
    * That is so where the update mode may hold one back, for walls, and for a slot outside the actor.
@@ -101,17 +105,23 @@ export class Origins {
 
   /** Follows a change of a slot's world matrix. */
   moved(slot: number, change: number): void {
-    const { next, isPinned, isCentred } = this.sources;
+    const { next, isPinned } = this.sources;
     const { flags } = this.list.entries;
     for (let entry = this.firstCarried[slot]; entry !== NONE; entry = next[entry]) {
       if (isPinned[entry]) this.consider(this.actors[entry] as Actor);
-      else if (change > TURNED + MOVED || !isCentred[entry] || flags[entry] & Entry.BOXED) this.read(entry, 0);
+      else if (change > TURNED + MOVED || flags[entry] & Entry.BOXED) this.read(entry, 0);
     }
   }
 
   /** Finds the origins that have changed in more than their place. In a sort, also takes the readings that are due. */
   update(isSort: boolean): void {
     const { stale, eager } = this;
+    const { turnedFrames } = this.mirror;
+    while (turnedFrames.length > 0) {
+      const slot = turnedFrames.items[turnedFrames.length - 1];
+      turnedFrames.delete(slot);
+      if (this.roles.owners[slot]) this.refind(this.roles.owners[slot]);
+    }
     for (let i = eager.length - 1; i >= 0 && isSort; i--) {
       const actor = this.actors[eager.items[i]] as Actor;
       actor.isDue ||= actor.settings.updateMode === 'every-frame';
@@ -140,15 +150,7 @@ export class Origins {
     if (slot !== sources.slot[entry] || bounds !== actor.usedBounds) actor.isDue = true;
     actor.usedBounds = bounds;
     this.carry(entry, slot);
-    if (bounds) {
-      bounds.centre.toArray(sources.centre, entry * 3);
-      bounds.halfSize.toArray(sources.size, entry * 4);
-      sources.size[entry * 4 + 3] = bounds.hang;
-    }
-    const isBoxed = bounds && (bounds.hang !== 0 || bounds.halfSize.lengthSq() > 0);
-    sources.isCentred[entry] = +!(bounds && bounds.centre.lengthSq() > 0);
-    const { flags } = this.list.entries;
-    flags[entry] = (flags[entry] & ~Entry.BOXED) | (isBoxed ? Entry.BOXED : 0);
+    this.takeBounds(actor, bounds);
 
     const isLate = updateMode !== 'when-moved' || movementThreshold > 0 || whenMovedTickInterval > 0;
     const isPinned = isLate || !!settings.footprint || this.roles.entryAt[slot] !== entry;
@@ -160,6 +162,23 @@ export class Origins {
     }
     this.eager.toggle(entry, updateMode === 'every-frame');
     this.listen(actor, isLate);
+  }
+
+  private takeBounds({ entry, slot, visualRoot }: Actor, bounds: Bounds | null): void {
+    const { tree } = this.mirror;
+    const { flags } = this.list.entries;
+    flags[entry] &= ~BOX_FLAGS;
+    if (!bounds || bounds.isAtActor) return;
+    const isAutomatic = bounds.mode === 'auto' || bounds.mode === 'explicit';
+    this.sources.box.set(bounds.vectors, entry * BOX_SIZE);
+    flags[entry] |=
+      Entry.BOXED |
+      (visualRoot === NONE || visualRoot === slot ? 0 : Entry.CAPPED) |
+      (isAutomatic ? Entry.AUTOMATIC : 0) |
+      (isAutomatic && bounds.isPivoted ? Entry.PIVOTED : 0) |
+      (bounds.billboards.length > 0 ? Entry.HANGS : 0) |
+      (bounds.hasBox ? 0 : Entry.ONLY_HANGS);
+    for (const { object } of bounds.links) tree.flags[tree.find(object)] |= Node.FRAMES;
   }
 
   /** An actor that is removed and added back between two sorts looks as if it had never left, but must be read again. */
@@ -182,6 +201,7 @@ export class Origins {
     const { rows } = this.list;
     const known = actor.bounds;
     const { originMode } = actor.settings;
+    known?.follow(mirror, actor.slot, actor.visualRoot);
     if (known?.isFinal && known.mode === originMode) return known;
 
     // An explicit origin that is missing falls back as 'auto' would.
@@ -193,11 +213,9 @@ export class Origins {
     const isMeasured =
       (mode !== 'target-bounds' && fresh.measure(mirror, actor.slot, body, mode)) ||
       targets.some((target) => fresh.measure(mirror, actor.slot, [target], mode));
-    actor.bounds = !isMeasured
-      ? null
-      : known?.mode === originMode && !fresh.isFinal && fresh.equals(known)
-        ? known
-        : fresh;
+    if (isMeasured) fresh.follow(mirror, actor.slot, actor.visualRoot);
+    const isAsKnown = known?.mode === originMode && !fresh.isFinal && fresh.equals(known);
+    actor.bounds = !isMeasured ? null : isAsKnown ? known : fresh;
     return actor.bounds;
   }
 
@@ -249,10 +267,11 @@ export class Origins {
     let x = isPinned ? translation[pose * 3] : 0;
     let y = isPinned ? translation[pose * 3 + 1] : 0;
     let z = isPinned ? translation[pose * 3 + 2] : 0;
-    for (let i = 0; i < 3 && !sources.isCentred[entry]; i++) {
-      x += axes[pose * 9 + i * 3] * sources.centre[at + i];
-      y += axes[pose * 9 + i * 3 + 1] * sources.centre[at + i];
-      z += axes[pose * 9 + i * 3 + 2] * sources.centre[at + i];
+    for (let i = 0; i < 3 && flags[entry] & Entry.BOXED; i++) {
+      const length = sources.box[entry * BOX_SIZE + RISE + i];
+      x += axes[pose * 9 + i * 3] * length;
+      y += axes[pose * 9 + i * 3 + 1] * length;
+      z += axes[pose * 9 + i * 3 + 2] * length;
     }
     originPose[entry] = isPinned ? NONE : pose;
     // A box or a footprint also changes by turning on the spot.
@@ -267,28 +286,29 @@ export class Origins {
     return true;
   }
 
+  /** Turns an entry's box, billboards and footprint to the world's axes. */
   private readExtent(entry: number, pose: number): void {
     const { translation, axes } = this.mirror.poses;
-    const { box, origin, flags, footprints } = this.list.entries;
-    const { size } = this.sources;
-    const at = entry * BOX_SIZE;
-    if (flags[entry] & Entry.BOXED) {
-      const from = pose * 9;
-      for (let i = 0; i < 9; i++) box[at + i] = axes[from + i] * size[entry * 4 + ((i / 3) | 0)];
-      box[at + HANG] =
-        size[entry * 4 + 3] && size[entry * 4 + 3] * Math.hypot(axes[from + 3], axes[from + 4], axes[from + 5]);
-      for (let i = 0; i < 3; i++)
-        box[at + RISE + i] = origin[entry * 3 + i] - (this.sources.isPinned[entry] ? translation[pose * 3 + i] : 0);
+    const { box, flags, footprints, hangs } = this.list.entries;
+    const own = this.sources.box;
+    for (let at = entry * BOX_SIZE; at < (entry + 1) * BOX_SIZE && flags[entry] & Entry.BOXED; at += 3) {
+      for (let i = 0, from = pose * 9; i < 3; i++, from++) {
+        box[at + i] = axes[from] * own[at] + axes[from + 3] * own[at + 1] + axes[from + 6] * own[at + 2];
+      }
     }
-    if (!(flags[entry] & Entry.WALL)) return;
-    const actor = this.actors[entry] as Actor;
-    const footprint = actor.settings.footprint ?? [];
-    const points = new Float64Array(footprint.length * 3);
-    for (let i = 0; i < points.length; i++) {
-      const { x, y, z } = footprint[(i / 3) | 0];
-      const from = actor.slot * 9 + (i % 3);
-      points[i] = axes[from] * x + axes[from + 3] * y + axes[from + 6] * z + translation[actor.slot * 3 + (i % 3)];
+    if (!(flags[entry] & (Entry.HANGS | Entry.WALL))) return;
+    const { slot, usedBounds, settings } = this.actors[entry] as Actor;
+    turn.fromArray(axes, slot * 9);
+    if (usedBounds && flags[entry] & Entry.HANGS) {
+      const hangOf = ({ anchor, height, share }: Billboard): number[] => [
+        ...point.copy(anchor).applyMatrix3(turn),
+        share * point.copy(height).applyMatrix3(turn).length(),
+      ];
+      hangs.set(entry, usedBounds.billboards.flatMap(hangOf));
     }
-    footprints.set(entry, points);
+    if (!settings.footprint) return;
+    position.fromArray(translation, slot * 3);
+    const points = settings.footprint.flatMap((each) => point.copy(each).applyMatrix3(turn).add(position).toArray());
+    footprints.set(entry, Float64Array.from(points));
   }
 }

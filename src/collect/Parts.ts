@@ -144,6 +144,7 @@ export class Parts {
       flags |= writeLook(list, row, sprite, sprite.hardness(own.alphaMode)) | (isLoaded ? Row.SHOWN : 0);
       if (own.lit) flags |= Row.LIT | (own.receiveShadow ? Row.SHADOWED : 0);
     } else {
+      own?.reportIgnored();
       // Its picture is only listed, so that it hears when that loads.
       rows.picture[row] = list.pictures.swap(rows.picture[row], own && sprite.picture);
       flags |= this.restyleMesh(row, slot) & (isLoaded ? ~0 : ~Row.SHOWN);

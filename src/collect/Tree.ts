@@ -35,6 +35,8 @@ export const Node = {
   POLLED: 1 << 14,
   /** No one has its array of children, so that cannot change unreported. */
   HIDES_CHILDREN: 1 << 15,
+  /** Its actor's bounds turn and scale with it. */
+  FRAMES: 1 << 16,
 } as const;
 
 export interface TreeListener {
@@ -57,7 +59,7 @@ export class Tree extends Columns {
   nextSibling = new Int32Array(1);
   index = new Int32Array(1);
   depth = new Int32Array(1);
-  flags = new Uint16Array(1);
+  flags = new Int32Array(1);
   /** As last seen. */
   renderOrder = new Float64Array(1);
   private lastChild = new Int32Array(1);
@@ -89,6 +91,15 @@ export class Tree extends Columns {
       b = parent[b];
     }
     return index[a] - index[b];
+  }
+
+  /** The innermost slot that two others are at or below. */
+  commonAncestor(a: number, b: number): number {
+    while (a !== b) {
+      if (this.depth[a] > this.depth[b]) a = this.parent[a];
+      else b = this.parent[b];
+    }
+    return a;
   }
 
   /** Whether a child is where it was when its parent was last matched. */

@@ -61,8 +61,8 @@ function poseBox(mesh: SkinnedMesh): Box3 {
 /** The box around a drawable in its own space, as it is now. */
 export function localBox(object: Mesh): Box3 {
   const { geometry } = object;
-  const { position } = geometry.attributes;
-  if ((object as SkinnedMesh).skeleton && geometry.attributes.skinWeight) return poseBox(object as SkinnedMesh);
+  const { position, skinIndex, skinWeight } = geometry.attributes;
+  if ((object as SkinnedMesh).skeleton?.bones && skinIndex && skinWeight) return poseBox(object as SkinnedMesh);
   // A shader places these, as in text, so only their maker knows where they are.
   if ('instanceCount' in geometry && geometry.boundingBox) return geometry.boundingBox;
   const box = boxOf(geometry, [position, versionOf(position)]);

@@ -45,7 +45,7 @@ export const isTransformed = ({ matrix: { elements: m } }: Texture): boolean =>
   !(m[0] === 1 && m[4] === 1 && !m[1] && !m[3] && !m[6] && !m[7]);
 
 /** The two renderers read some of a texture's settings differently. */
-export const lastRenderer = { isWebGPU: false };
+export const lastRenderer = { isWebGPU: false, hasWebGPUBackend: false };
 
 /** What is known of a texture as a plain mesh shows it. Coordinates are pixels from the top left of that picture. */
 export class Picture {
@@ -60,6 +60,8 @@ export class Picture {
   isNearest = false;
   /** The choice of a mipmap or a filter depends on how much it is shrunk. */
   needsGradients = false;
+  /** Its colours reach the shader multiplied by alpha. */
+  isPremultiplied = false;
   private image: Image | null = null;
   private content: unknown = null;
   private sourceVersion = -1;
@@ -97,6 +99,7 @@ export class Picture {
       width = (image.naturalWidth ?? image.videoWidth ?? image.displayWidth ?? image.width) || width;
       height = (image.naturalHeight ?? image.videoHeight ?? image.displayHeight ?? image.height) || height;
     }
+    if (!(width > 0 && height > 0)) width = height = 0;
     const isBitmap = typeof ImageBitmap !== 'undefined' && image instanceof ImageBitmap;
     // Cloning a texture raises the version too, but a bitmap or a file cannot have changed.
     const { version } = texture.source;
@@ -106,7 +109,11 @@ export class Picture {
     const upright = texture.flipY && (lastRenderer.isWebGPU || !isBitmap);
     if (texture.matrixAutoUpdate) texture.updateMatrix();
     const transformed = isTransformed(texture);
-    const settings = (texture.minFilter * 2048 + texture.magFilter) * 4 + +upright * 2 + +transformed;
+    // WebGPU uploads an array as it is, and WebGL a bitmap.
+    const isAsItIs = lastRenderer.hasWebGPUBackend ? !!image && 'data' in image : isBitmap;
+    this.isPremultiplied = texture.premultiplyAlpha && !isAsItIs;
+    const settings =
+      (texture.minFilter * 2048 + texture.magFilter) * 8 + +this.isPremultiplied * 4 + +upright * 2 + +transformed;
 
     if (isBitmap && !width && image !== this.image) {
       const name = texture.name || `Texture ${texture.id}`;
@@ -136,6 +143,10 @@ export class Picture {
     this.isNearest = minFilter === NearestFilter && magFilter === NearestFilter;
     this.needsGradients = this.mipmapped || minFilter !== magFilter;
     return this;
+  }
+
+  get mayHavePartialAlpha(): boolean {
+    return this.isVideo || this.redrawnAt !== null || this.read().partial || !this.read().alpha;
   }
 
   holds(frame: ArrayLike<number>): boolean {

@@ -16,6 +16,7 @@ const REMEDIES = {
     "lies past the camera's near or far plane. Move it or the camera, or lower a numeric depthScale.",
   'depth-exhausted': 'ran out of depth and draws back to front, at a cost. Move the camera back or raise maxDepth.',
   'too-deep': 'is nested past the limit, so its children are left out. Flatten the tree.',
+  'ignored-option': 'has an option that takes no effect:',
   'frame-outside-image': 'has a frame outside its image. Set a frame that fits the map.',
 };
 
@@ -35,10 +36,10 @@ export const nameOf = (object: Object3D): string => `"${object.name || `${object
 let gathered: Problem[] | null = null;
 
 /** Warns on the console the first time that an object has a problem. */
-export function report(code: ProblemCode, object: Object3D): void {
+export function report(code: ProblemCode, object: Object3D, detail = ''): void {
   const codes = warned.get(object) ?? new Set();
   if (codes.has(code) && !gathered) return;
-  const message = `${nameOf(object)} ${REMEDIES[code]}`;
+  const message = `${nameOf(object)} ${REMEDIES[code]} ${detail}`.trim();
   if (!codes.has(code)) console.warn(`three-sprite-sort [${code}]: ${message}`);
   warned.set(object, codes.add(code));
   if (!gathered?.some((other) => other.code === code && other.object === object))

@@ -20,6 +20,7 @@ function fromData(texture: Texture, data: ArrayLike<number>, alpha: Uint8Array):
 export function readAlpha(texture: Texture, width: number, height: number): Uint8Array | null {
   if (texture.isRenderTargetTexture || 'isCompressedTexture' in texture) return null;
   const image = texture.image as CanvasImageSource & { data?: ArrayLike<number> };
+  if (image.data && !(image.data.length >= width * height)) return null;
   const alpha = new Uint8Array(width * height);
   if (image.data) return fromData(texture, image.data, alpha);
   try {

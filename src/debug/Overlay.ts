@@ -3,7 +3,7 @@ import type { Collector } from '../collect/Collector.js';
 import { Node } from '../collect/Tree.js';
 import { offsetOf } from '../depth/offsets.js';
 import type { Sequence } from '../list/Sequence.js';
-import { createPlainMaterial, type PlainMaterial } from '../objects/plainForm.js';
+import { createPlainMaterial, type PlainMaterial } from '../objects/plainMaterial.js';
 import { originAlong, rulesOf, sortValueOf } from '../order/values.js';
 
 const AXES = [new Vector3(1, 0, 0), new Vector3(0, 1, 0), new Vector3(0, 0, 1)];

@@ -81,7 +81,9 @@ function raycasterAt({ view }: Sequence, x: number, y: number, camera: Camera): 
 export function pick(sequence: Sequence, ndc: { x: number; y: number }, camera: Camera): PickResult | null {
   const { list, view, end } = sequence;
   const point = new Vector3(ndc.x, ndc.y, 0.5).applyMatrix4(camera.projectionMatrixInverse);
-  const { x, y } = view.perspective ? point.divideScalar(-point.z) : point;
+  // On the edge between two texels, it takes the one that the picture shows.
+  const tie = view.pixelSize / 1024;
+  const { x, y } = view.perspective ? point.divideScalar(-point.z) : { x: point.x + tie, y: point.y - tie };
   const sprites = sequence.spans?.expand({ left: x, right: x, bottom: y, top: y }) ?? [];
   const sprite = sprites.findLast((extra) => alphaAt(sequence, extra, x, y) > 0);
   const behind = sprite === undefined ? NONE : sequence.leader[sprite];

@@ -37,7 +37,7 @@ function checkRange(sequence: Sequence): void {
   }
 }
 
-/** Warns about a plain mesh that fills much of the view, dwarfs the other parts and is drawn over some of them. */
+/** Warns about a plain mesh that spans the view, dwarfs the other parts and is drawn over some of them. */
 function checkGround(sequence: Sequence): void {
   const { list, view, row } = sequence;
   const { radius, objects } = list.rows;
@@ -50,10 +50,11 @@ function checkGround(sequence: Sequence): void {
     checked++;
     const actor = actorAt(sequence, place);
     const isPlaced = flags & Row.BANDED || actor.children.some((child: Flagged) => child.isSpriteSort);
-    if (!GROUND.test(objects[row[place]]?.name ?? '') && (isPlaced || areaOf(extent) * 2 <= areaOf(view))) continue;
+    const fillsView = extent.right - extent.left > 0.99 * (view.right - view.left) && areaOf(extent) * 2 > areaOf(view);
+    if (!GROUND.test(objects[row[place]]?.name ?? '') && (isPlaced || !fillsView)) continue;
     for (let other = 0; other < Math.min(place, VICTIMS); other++) {
       sequence.measure(other);
-      const isDwarfed = areaOf(sequence.rectangleOf(other)) * 16 < areaOf(extent);
+      const isDwarfed = areaOf(sequence.rectangleOf(other)) * 20 < areaOf(extent);
       if (isDwarfed && sequence.meets(other, extent)) report('ground-in-sorter', actor);
     }
   }

@@ -5,7 +5,7 @@ import { BOTTOM, Draw, LEFT, RIGHT, type Sequence, TOP } from '../list/Sequence.
 
 /** Presses a mesh flat, and yet leaves its matrix an inverse for the normals. */
 export const FLAT = 2 ** -20;
-/** The most steps that a see-through model takes when it is pressed: a thousand depths for its own faces. */
+/** The most steps that a see-through or deformed model takes when it is pressed: a thousand depths for its own faces. */
 const MODEL_STEPS = 256;
 const EDGES = [ACROSS, UP, THROUGH];
 
@@ -85,8 +85,10 @@ export function fitMeshes(sequence: Sequence): void {
 function joinModel(sequence: Sequence, { places, far, front, flags }: Model, isCramped: boolean): void {
   const { view, draw, edges, floor } = sequence;
   const first = places.reduce((a, b) => Math.min(a, b));
-  const isOpaque = !(flags & (Row.BLENDS | Row.DEPTHLESS));
-  const isPressed = !isOpaque && (isCramped || !(flags & Row.LIT));
+  const isOpaque = !(flags & (Row.BLENDS | Row.DEPTHLESS)) && (view.tilted || !(flags & Row.DEFORMS));
+  const isPressed = !isOpaque && (isCramped || !view.tilted || !(flags & Row.LIT));
+  // A shader may carry vertices past the box.
+  if (isPressed && flags & Row.DEFORMS) [far, front] = [2 * far - front, 2 * front - far];
   const squash = isPressed ? Math.min(1, (MODEL_STEPS * view.step) / (front - far)) : 1;
   for (const place of places) {
     draw[place] = Draw.FOLLOWS;

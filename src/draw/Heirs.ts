@@ -1,6 +1,6 @@
 import type { Material, WebGLProgramParametersWithUniforms, WebGLRenderer } from 'three';
 
-function createHeir(material: Material): Material {
+function createHeir(material: Material, fields: object): Material {
   const heir = Object.create(material);
   // What the renderer writes must reach the material, and WebGPURenderer tells shaders apart by a material's own fields.
   for (const name of Object.keys(material)) {
@@ -17,24 +17,24 @@ function createHeir(material: Material): Material {
     Object.assign(shader.uniforms, (renderer.properties.get(material) as { uniforms?: object }).uniforms);
   };
   const own = {
-    transparent: true,
     _listeners: {},
     onBeforeCompile,
     customProgramCacheKey: () => material.customProgramCacheKey(),
+    ...fields,
   };
   return Object.defineProperties(heir, Object.getOwnPropertyDescriptors(own));
 }
 
-/** three.js draws only transparent materials back to front. An opaque one gets an heir that says it is, for the lists. */
+/** Makes *heirs* of the user's materials: objects that are those materials in all but a few fields. */
 export class Heirs {
   private heirs = new Map<Material, Material>();
   private unused = new Map<Material, Material>();
 
-  /** `null` if it is transparent already. */
-  of(material: Material | Material[]): Material | Material[] | null {
-    if (Array.isArray(material)) return material.map((each) => (each && (this.of(each) as Material)) ?? each);
-    if (material.transparent) return null;
-    const heir = this.heirs.get(material) ?? this.unused.get(material) ?? createHeir(material);
+  constructor(private readonly fieldsOf: (material: Material) => object) {}
+
+  of(material: Material | Material[]): Material | Material[] {
+    if (Array.isArray(material)) return material.map((each) => each && (this.of(each) as Material));
+    const heir = this.heirs.get(material) ?? this.unused.get(material) ?? createHeir(material, this.fieldsOf(material));
     this.heirs.set(material, heir);
     return heir;
   }

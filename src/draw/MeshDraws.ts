@@ -19,6 +19,10 @@ const SEAL = { ...AT_LEVEL, colorWrite: false };
 const OPAQUE = { transparent: false };
 const OPAQUE_IN_TURN = { ...IN_TURN, ...OPAQUE };
 
+/** The reasons for an heir, as bits. */
+const LISTED_LATE = 1;
+const PRESSED_LATE = 2;
+
 /** A stand-in, with what was made for it. */
 interface Use {
   standIn: StandIn;
@@ -36,7 +40,13 @@ export class MeshDraws {
   private readonly current: StandIn[] = [];
   /** Those that have a geometry or a material of their own. */
   private readonly owners = new Set<Use>();
-  private readonly heirs = new Heirs();
+  private readonly heirs = [0, 1, 2, 3].map(
+    (kind) =>
+      new Heirs((material) => ({
+        ...(kind & LISTED_LATE && { transparent: true }),
+        ...(kind & PRESSED_LATE && this.shading.pressing?.(material)),
+      })),
+  );
   private build = 0;
 
   constructor(
@@ -60,22 +70,29 @@ export class MeshDraws {
 
   /** Queues the mesh at a place. With `isInTurn`, among the transparent things even if it is opaque. */
   add(place: number, isInTurn: boolean): void {
-    const { view, base, drawnAt, squash, leader } = this.sequence;
+    const { view, base, drawnAt, squash, leader, flags } = this.sequence;
     const { standIn } = this.takeAt(place);
+    const { material } = standIn.source;
     const isModel = leader[place] !== NONE;
-    standIn.move(
-      view.zAxis,
-      view.levelAxis,
-      base[place] + view.eyeLevel,
-      drawnAt[place] - base[place],
-      view.perspective ? 1 : squash[place],
-    );
-    standIn.ownMaterial = isInTurn ? this.heirs.of(standIn.source.material) : null;
-    const isHeir =
-      standIn.ownMaterial !== null && !(this.sequence.flags[place] & Row.BLENDS && Array.isArray(standIn.ownMaterial));
+    const scale = view.perspective ? 1 : squash[place];
+    // A matrix would turn a lit model's normals, and a flat mesh's shader may put it at any depth.
+    const pressesLate = scale < 1 && !view.tilted && (flags[place] & (isModel ? Row.LIT : Row.DEFORMS)) !== 0;
+    const staysPut = pressesLate && isModel;
+    const lift = staysPut ? 0 : drawnAt[place] - base[place];
+    standIn.move(view.zAxis, view.levelAxis, base[place] + view.eyeLevel, lift, staysPut ? 1 : scale);
+    if (pressesLate) {
+      const [perUnit, atEye] = [view.projection.elements[10], view.projection.elements[14]];
+      standIn.press.set(scale, perUnit * (drawnAt[place] - scale * (base[place] + lift)) + atEye * (1 - scale));
+    }
+    // three.js draws only transparent materials back to front, so an opaque one gets an heir that says it is.
+    const isOpaque = !(flags[place] & Row.BLENDS);
+    const isListedLate = isInTurn && (isOpaque || Array.isArray(material) || !material.transparent);
+    const kind = (isListedLate ? LISTED_LATE : 0) | (pressesLate && this.shading.pressing ? PRESSED_LATE : 0);
+    if (kind !== 0) standIn.ownMaterial = this.heirs[kind].of(material);
+    const staysOpaque = isListedLate && (isOpaque || !Array.isArray(material));
     if (view.surface.overridden) standIn.switches = null;
-    else if (isModel) standIn.switches = isHeir ? OPAQUE : null;
-    else standIn.switches = !isInTurn ? AT_LEVEL : isHeir ? OPAQUE_IN_TURN : IN_TURN;
+    else if (isModel) standIn.switches = staysOpaque ? OPAQUE : null;
+    else standIn.switches = !isInTurn ? AT_LEVEL : staysOpaque ? OPAQUE_IN_TURN : IN_TURN;
     this.queue.addStandIn(standIn, isInTurn);
   }
 
@@ -121,7 +138,7 @@ export class MeshDraws {
       Object.assign(use, { slice: null, flat: null, clipped: '' });
       this.owners.delete(use);
     }
-    this.heirs.sweep();
+    for (const heirs of this.heirs) heirs.sweep();
   }
 
   refresh(): void {
@@ -133,7 +150,7 @@ export class MeshDraws {
       slice?.dispose();
       flat?.dispose();
     }
-    this.heirs.dispose();
+    for (const heirs of this.heirs) heirs.dispose();
   }
 
   private take(object: Mesh): Use {
@@ -151,6 +168,7 @@ export class MeshDraws {
     if (standIn.ownMatrix) Object.assign(standIn, { isSprite: true, isMesh: false, ownMatrix: null });
     standIn.ownGeometry = standIn.ownMaterial = standIn.switches = standIn.along = null;
     standIn.callsBack = true;
+    standIn.press.x = 1;
     this.current.push(standIn);
     return use;
   }

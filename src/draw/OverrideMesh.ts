@@ -2,7 +2,8 @@ import { BufferGeometry, Mesh } from 'three';
 import { Sprite } from '../data/Sprite.js';
 import { ACROSS, FRAME, SHAPE_SIZE, UP } from '../list/DrawList.js';
 import { LEFT, RIGHT, type Sequence } from '../list/Sequence.js';
-import { createPlainMaterial, type PlainMaterial, resetQuads, writeQuad } from '../objects/plainForm.js';
+import { resetQuads, writeQuad } from '../objects/plainGeometry.js';
+import { createPlainMaterial, type PlainMaterial } from '../objects/plainMaterial.js';
 
 const sprite = new Sprite();
 

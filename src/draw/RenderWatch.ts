@@ -65,6 +65,7 @@ export class RenderWatch {
       this.before.leave();
       if (renderers.get(scene)?.deref() !== renderer) renderers.set(scene, new WeakRef(renderer));
       lastRenderer.isWebGPU = 'backend' in renderer;
+      lastRenderer.hasWebGPUBackend = 'isWebGPUBackend' in Object((renderer as { backend?: object }).backend);
       started(renderer, !silent.has(previous));
     });
     this.after = new Listener('onAfterRender', () => this.end());

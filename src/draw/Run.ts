@@ -25,6 +25,8 @@ export interface Shading {
   bind?(run: Run, renderer: object): void;
   /** A material of one colour and opacity wherever it passes its alpha test. It finds its depth exactly as a run does. */
   createFlatMaterial(): MeshBasicMaterial;
+  /** The fields with which a material follows its stand-in's `press`, if the renderer has no other way. */
+  pressing?(material: Material): object;
   /** Frees what it made for a run, or with no argument, all the rest. A render under way may still use it all. */
   dispose(run?: Run): void;
 }

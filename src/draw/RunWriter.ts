@@ -1,5 +1,5 @@
-import { SRGBColorSpace } from 'three';
-import { CHUNK, entryLayout, FEATURES, ID_SHIFT, NO_MAP } from '../../shaders/layout.js';
+import { NearestFilter, SRGBColorSpace } from 'three';
+import { CHUNK, entryLayout, FEATURES, ID_SHIFT, NO_MAP, TRAITS } from '../../shaders/layout.js';
 import { grown, NONE } from '../data/growth.js';
 import type { Picture } from '../data/Picture.js';
 import { TexelArray } from '../data/TexelArray.js';
@@ -15,6 +15,17 @@ import { Run, type Shading } from './Run.js';
 /** Past any screen, and yet a float32. */
 const UNCUT = 1e30;
 const one = new Int32Array(1);
+
+function traitsOf(picture: Picture): number {
+  const { texture, isVideo, isPremultiplied } = picture;
+  const isSrgb = texture.colorSpace === SRGBColorSpace;
+  return (
+    (isVideo && isSrgb ? TRAITS.ENCODED : 0) |
+    (isPremultiplied ? TRAITS.PREMULTIPLIED : 0) |
+    (isPremultiplied && isSrgb && picture.mayHavePartialAlpha ? TRAITS.PREMULTIPLIED_SRGB : 0) |
+    (texture.magFilter === NearestFilter ? TRAITS.BLOCKY : 0)
+  );
+}
 
 /** Packs quads into as few instanced draws as their textures and lighting allow. */
 export class RunWriter {
@@ -141,6 +152,7 @@ export class RunWriter {
     uniforms.first = this.length / 4;
     uniforms.cutoff = pass.cutoff;
     uniforms.pixel = view.perspective ? 0 : view.pixelSize;
+    uniforms.screen.set(view.left, view.bottom, view.pixelWidth, (view.top - view.bottom) / view.surface.height);
     uniforms.toView.setFromMatrix4(view.toWorld).transpose();
     uniforms.slopes.set(view.slopeX, view.slopeY, view.groundX, view.groundY);
     uniforms.limits.set(view.near, view.step + view.slackOf(view.groundX, view.groundY));
@@ -152,17 +164,19 @@ export class RunWriter {
   bind(picture: Picture | null): number {
     const run = this.run as Run;
     const map = run.mapCount++;
-    const isEncoded = picture?.isVideo && picture.texture.colorSpace === SRGBColorSpace;
-    run.info[map].set(picture?.width ?? -1, picture?.height ?? 1, picture?.mipmapped ? 1 : 0, isEncoded ? 1 : 0);
+    const { surface, perspective } = this.sequence.view;
+    const traits = picture?.width ? traitsOf(picture) : 0;
+    run.info[map].set(picture?.width ?? -1, picture?.height ?? 1, picture?.mipmapped ? 1 : 0, traits);
     if (!picture) run.features |= FEATURES.SOLID;
     if (!picture?.width) return map;
     run.maps[map] = picture.texture;
     if (picture.transformed) run.matrices[map] = picture.texture.matrix;
     run.features |=
-      (picture.isNearest && !this.sequence.view.surface.multisampled ? 0 : FEATURES.CLAMPED) |
+      (picture.isNearest && !surface.multisampled ? 0 : FEATURES.FILTERED) |
       (picture.needsGradients ? FEATURES.GRADIENTS : 0) |
-      (picture.transformed ? FEATURES.TRANSFORMED | FEATURES.GRADIENTS | FEATURES.CLAMPED : 0) |
-      (isEncoded ? FEATURES.DECODED : 0);
+      (picture.transformed ? FEATURES.TRANSFORMED | FEATURES.GRADIENTS | FEATURES.FILTERED : 0) |
+      (traits & (TRAITS.ENCODED | TRAITS.PREMULTIPLIED) ? FEATURES.DECODED : 0) |
+      (traits & TRAITS.BLOCKY && !perspective ? FEATURES.NUDGED : 0);
     return map;
   }
 

@@ -7,7 +7,9 @@ import {
   Mesh,
   type Object3D,
   Sphere,
+  Vector2,
   type Vector3,
+  type WebGLRenderer,
 } from 'three';
 import { dotAt, type View } from '../list/View.js';
 
@@ -33,16 +35,35 @@ const AT_ORIGIN = new Sphere();
 /** The switches that are on loan to the draw under way, and their own values. */
 const loans: { material: Material; name: string; value: unknown }[] = [];
 
-/** Gives a material back its own switches. It does so by itself, unless its draw has thrown. */
+/** The context whose depth range the draw under way has narrowed. */
+let narrowed: WebGLRenderingContext | null = null;
+
+/** Puts back all that a draw has changed. That happens by itself, unless the draw has thrown. */
 export function endLoans(): void {
+  narrowed?.depthRange(0, 1);
+  narrowed = null;
   for (let loan = loans.pop(); loan; loan = loans.pop()) Reflect.set(loan.material, loan.name, loan.value);
 }
 
 let isEndQueued = false;
 
+/** A draw that throws never gets to its end. */
 function endLoansLater(): void {
-  isEndQueued = false;
-  endLoans();
+  if (isEndQueued) return;
+  isEndQueued = true;
+  queueMicrotask(() => {
+    isEndQueued = false;
+    endLoans();
+  });
+}
+
+/** WebGLRenderer has no use of its own for the depth range. WebGPURenderer presses in an heir's shader instead. */
+function narrow(renderer: WebGLRenderer, { x: scale, y: offset }: Vector2): void {
+  if ('backend' in renderer) return;
+  const start = renderer.capabilities.reversedDepthBuffer ? offset : (offset + 1 - scale) / 2;
+  narrowed = renderer.getContext();
+  narrowed.depthRange(start, start + scale);
+  endLoansLater();
 }
 
 /** The switches that a material may be lent. None of them recompiles a shader. */
@@ -61,9 +82,7 @@ function lend(material: Material, switches: Switches): void {
     differs(material.depthFunc, switches.depthFunc) ||
     differs(material.polygonOffset, switches.polygonOffset);
   if (!isNeeded) return;
-  // A draw that throws never gets to its end.
-  if (!isEndQueued) queueMicrotask(endLoansLater);
-  isEndQueued = true;
+  endLoansLater();
   for (const name in switches) loans.push({ material, name, value: material[name as keyof Switches] });
   Object.assign(material, switches);
 }
@@ -100,6 +119,8 @@ export class StandIn {
   /** Switches that its material has for the length of its draw, and no longer. */
   switches: Switches | null = null;
   callsBack = true;
+  /** Its depth in clip space is multiplied by x and has y added, after its shader has run. */
+  readonly press = new Vector2(1, 0);
 
   private readonly listed = new Matrix4().makeScale(0, 0, 0);
   private readonly drawn = new Matrix4();
@@ -153,6 +174,7 @@ export class StandIn {
     const { along, axis, switches } = this;
     if (this.callsBack) this.source.onBeforeRender(...parameters);
     if (switches) lend(parameters[4], switches);
+    if (this.press.x < 1) narrow(parameters[0], this.press);
     if (!along || !axis) return;
     this.matrixWorld = this.drawn.copy(this.ownMatrix ?? this.source.matrixWorld);
     const { elements } = this.drawn;

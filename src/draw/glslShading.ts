@@ -14,18 +14,20 @@ import {
   FEATURES,
   ID_SHIFT,
   NO_MAP,
+  NUDGE,
   ROW_SHIFT,
   SHAPE,
   TABLES,
   TEST_MARGIN,
   TEXEL_BIAS,
   TEXELS_IN_ROW,
+  TRAITS,
   type Uniforms,
 } from '../../shaders/layout.js';
 import common from '../../shaders/sprite.common.glsl?raw';
 import fragment from '../../shaders/sprite.frag.glsl?raw';
 import vertex from '../../shaders/sprite.vert.glsl?raw';
-import { createPlainMaterial } from '../objects/plainForm.js';
+import { createPlainMaterial } from '../objects/plainMaterial.js';
 import type { Run, Shading } from './Run.js';
 
 const typeOf = (value: Uniforms[keyof Uniforms]): string =>
@@ -34,13 +36,14 @@ const typeOf = (value: Uniforms[keyof Uniforms]): string =>
 /** The defines and uniforms of one variant, from the names in `layout.ts`. */
 function headerOf({ features, mapRoom }: Run): string {
   const defines = {
-    ...{ CHUNK, ID_SHIFT, NO_MAP, ROW_SHIFT, TEST_MARGIN, TEXEL_BIAS, TEXELS_IN_ROW, ...entryLayout(features) },
+    ...{ CHUNK, ID_SHIFT, NO_MAP, NUDGE, ROW_SHIFT, TEST_MARGIN, TEXEL_BIAS, TEXELS_IN_ROW, ...entryLayout(features) },
     MAPS: mapRoom,
     SAMPLE_MAPS: Array.from({ length: mapRoom }, (_, map) => `SAMPLE(${map})`).join(' '),
   };
   return [
     ...Object.entries(defines).map(([name, value]) => `#define ${name} ${value}`),
     ...Object.entries(SHAPE).map(([name, value]) => `#define SHAPE_${name} ${value}`),
+    ...Object.entries(TRAITS).map(([name, value]) => `#define TRAIT_${name} ${value}`),
     ...Object.entries(FEATURES).flatMap(([name, bit]) => (features & bit ? `#define HAS_${name}` : [])),
     ...Object.entries(createUniforms()).map(([name, value]) => `uniform ${typeOf(value)} ss_${name};`),
     ...TABLES.map(

@@ -2,6 +2,7 @@ import {
   cameraProjectionMatrix,
   highpModelViewMatrix,
   materialReference,
+  modelViewProjection,
   positionLocal,
   texture,
   uniform,
@@ -17,14 +18,16 @@ import {
   type NodeBuilder,
   type NodeMaterial,
   type Texture,
+  Vector2,
   Vector4,
   type WebGPURenderer,
 } from 'three/webgpu';
 import { createUniforms, FEATURES, MOST_MAPS, TABLES, type Uniforms } from '../../shaders/layout.js';
 import { createSpriteShader, type ShaderNode, type SpriteInputs } from '../../shaders/sprite.tsl.js';
-import { plainSettings } from '../objects/plainForm.js';
+import { plainSettings } from '../objects/plainMaterial.js';
 import { RowUploader } from './RowUploader.js';
 import type { Run, Shading } from './Run.js';
+import type { StandIn } from './StandIn.js';
 
 interface Variant extends SpriteInputs {
   material: Material;
@@ -34,8 +37,9 @@ interface Variant extends SpriteInputs {
 const samplingOf = (map: Texture): string =>
   [map.type, map.format, map.colorSpace, map.minFilter, map.magFilter, map.wrapS, map.wrapT].join();
 
-/** Shared, so that all flat materials share their shaders. */
+/** Shared, so that the materials which use them share their shaders. */
 let flatOutput: ShaderNode;
+let press: ShaderNode;
 
 /** Shading for WebGPURenderer. Building a node material is slow, so runs share them and set the inputs as they draw. */
 export class TslShading implements Shading {
@@ -98,6 +102,13 @@ export class TslShading implements Shading {
     });
     placeAt(material, highpModelViewMatrix.mul(vec4(positionLocal, 1)).xyz);
     return material as unknown as MeshBasicMaterial;
+  }
+
+  pressing(material: Material): object {
+    const clip = ((material as NodeMaterial).vertexNode ?? modelViewProjection) as ShaderNode;
+    press ??= uniform(new Vector2()).onObjectUpdate(({ object }) => (object as unknown as StandIn).press);
+    const vertexNode = vec4(clip.xy, clip.z.mul(press.x).add(press.y), clip.w);
+    return { vertexNode, customProgramCacheKey: () => `${material.customProgramCacheKey()} pressed` };
   }
 
   dispose(run?: Run): void {

@@ -70,7 +70,7 @@ export const Entry = {
   GUEST: 1 << 1,
   /** It has a `sortOffset`. */
   OFFSET: 1 << 2,
-  /** Its base is never above its position. */
+  /** It may have been measured in mid-jump, so what its visual root adds above its position does not count. */
   CAPPED: 1 << 3,
   /** Its origin is the base of a box, so it depends on which way is down. */
   BOXED: 1 << 4,
@@ -81,12 +81,22 @@ export const Entry = {
   DEBUG: 1 << 8,
   /** In 'render-order' mode. */
   IN_ORDER: 1 << 9,
+  /** Its box stands on a pivot, which stays its base as it turns. */
+  PIVOTED: 1 << 10,
+  /** It has billboards; and nothing else. */
+  HANGS: 1 << 11,
+  ONLY_HANGS: 1 << 12,
+  /** With `CAPPED`: nothing above its position counts. */
+  AUTOMATIC: 1 << 13,
 } as const;
 
-/** `Entries.box` has three half edges, then how far billboards hang below them, then the centre less the actor's position. */
-export const BOX_SIZE = 13;
-export const HANG = 9;
-export const RISE = 10;
+/** `Entries.box` has three half edges, and then these vectors: from the actor's position to the box's centre; */
+export const RISE = 9;
+/** the position of its visual root; */
+export const LIFT = 12;
+/** and from the pivot that the box stands on to its centre. */
+export const PIVOT = 15;
+export const BOX_SIZE = 18;
 
 /** A row for each part, in world space. */
 export class Rows extends Columns {
@@ -136,6 +146,8 @@ export class Entries extends Columns {
   readonly settings: (Settings | null)[] = [];
   /** A wall's footprint at the last reading, as x, y and z of each point. */
   readonly footprints = new Map<number, Float64Array>();
+  /** For each of an entry's billboards, x, y and z of its anchor from the box's centre, and how far it hangs below that. */
+  readonly hangs = new Map<number, number[]>();
 }
 
 /**
@@ -195,6 +207,7 @@ export class DrawList {
     entries.flags[entry] = 0;
     entries.list[entry] = entries.firstRow[entry] = NONE;
     entries.footprints.delete(entry);
+    entries.hangs.delete(entry);
     entries.ids.give(entry);
   }
 

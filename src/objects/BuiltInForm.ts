@@ -1,14 +1,21 @@
-import { BufferGeometry, type Material, type Texture } from 'three';
+import { type BufferAttribute, BufferGeometry, type Material, type Texture } from 'three';
 import type { Sprite } from '../data/Sprite.js';
 import { setOption } from './options.js';
-import { copyEdits, isEdited, type PlainMaterial, resetQuads, syncPlainMaterial, writeQuad } from './plainForm.js';
+import { mayBleed, writeFramedQuad } from './plainGeometry.js';
+import { copyEdits, isEdited, type PlainMaterial, syncPlainMaterial } from './plainMaterial.js';
 import { RESTYLED, type State } from './State.js';
 import { watchColor, watchFields } from './watchedValues.js';
 
 /** The fields of the material that stand for the sprite's options of the same name. */
 const PASSED_ON = ['map', 'color', 'opacity'];
 
-const quad = new Float64Array(10);
+/** The fields of the material that follow from the sprite's options, until the user sets them. */
+const PINNED = ['alphaTest', 'transparent', 'depthWrite'] as const;
+export type Pinned = Partial<Pick<Material, (typeof PINNED)[number]>>;
+/** The calls that change a geometry and none of its attributes. */
+const GEOMETRY_EDITS = ['setAttribute', 'deleteAttribute', 'setIndex', 'setDrawRange', 'addGroup', 'copy'];
+
+const quad = new Float64Array(11);
 
 /** A SpriteMesh's own geometry and material. They are made when first read, since an instanced sprite needs neither. */
 export class BuiltInForm {
@@ -16,42 +23,52 @@ export class BuiltInForm {
   material: PlainMaterial | null = null;
   /** `material` as users get it. It reports what is assigned to it, so the sorter never has to look for edits. */
   watchedMaterial: PlainMaterial | null = null;
+  readonly pinned: Pinned = {};
   /** `null` until it is next asked for. */
   private hasEdits: boolean | null = false;
   /** All that the geometry was last made from. */
   private readonly quad = new Float64Array(quad.length);
 
-  constructor(private readonly state: State) {}
+  /** `giveUp` is called with a geometry that the user has edited, which is theirs from then on. */
+  constructor(
+    private readonly state: State,
+    private readonly giveUp: (geometry: BufferGeometry) => void,
+  ) {}
 
   /** Whether the material has something that only three.js's own shader can draw. */
   get isEdited(): boolean {
-    this.hasEdits ??= isEdited(this.material as PlainMaterial);
+    // Blending, which games ask for before they set an opacity, is exact whatever the art.
+    const { alphaTest, transparent } = this.pinned;
+    this.hasEdits ??= alphaTest !== undefined || transparent === false || isEdited(this.material as PlainMaterial);
     return this.hasEdits;
   }
 
   syncGeometry(sprite: Sprite): BufferGeometry {
     const { frame, anchorX, anchorY, ux, vy, picture } = sprite;
     quad.set(frame);
-    quad.set([anchorX, anchorY, ux, vy, picture?.width ?? -1, picture?.height ?? -1], frame.length);
-    this.geometry ??= new BufferGeometry();
-    if (quad.some((value, i) => value !== this.quad[i])) {
-      this.quad.set(quad);
-      resetQuads(this.geometry, 1);
-      writeQuad(this.geometry, 0, sprite);
-    }
-    return this.geometry;
+    quad.set([anchorX, anchorY, ux, vy, picture?.width ?? -1, picture?.height ?? -1, +mayBleed(sprite)], frame.length);
+    if (this.geometry && quad.every((value, i) => value === this.quad[i])) return this.geometry;
+    const geometry = this.geometry ?? new BufferGeometry();
+    // Our own writes are no edits.
+    this.geometry = null;
+    this.quad.set(quad);
+    writeFramedQuad(geometry, sprite);
+    this.watchGeometry(geometry);
+    this.geometry = geometry;
+    return geometry;
   }
 
   /** A `cutoff` of 0 blends. */
   syncMaterial(sprite: Sprite, lit: boolean, map: Texture | null, cutoff: number): PlainMaterial {
-    const material = syncPlainMaterial(this.material, lit, map, cutoff);
+    const material = syncPlainMaterial(this.material, lit, map, cutoff, this.pinned);
     material.opacity = sprite.opacity;
     if (material !== this.material) this.watch(material);
     return this.watchedMaterial as PlainMaterial;
   }
 
   /** Gives the material the edits that were made to another. It must exist. */
-  takeEdits(from: Material): void {
+  takeEdits(from: Material, pinned: Pinned): void {
+    for (const name of PINNED) if (pinned[name] !== undefined) Reflect.set(this.pinned, name, pinned[name]);
     copyEdits(from as PlainMaterial, this.material as PlainMaterial);
     this.watch(this.material as PlainMaterial);
     this.edited();
@@ -70,10 +87,33 @@ export class BuiltInForm {
     this.material = material;
     material.color = (state.object as unknown as PlainMaterial).color;
     this.watchedMaterial = watchFields(material, (name) => {
+      if (PINNED.includes(name as never)) Reflect.set(this.pinned, name, material[name]);
       if (!PASSED_ON.includes(name)) return this.edited();
-      setOption(state, name, name === 'opacity' ? Math.max(0, Math.min(1, material.opacity || 0)) : material[name]);
+      setOption(state, name, name === 'opacity' ? material.opacity || 0 : material[name]);
       material.color = (state.object as unknown as PlainMaterial).color;
     });
+  }
+
+  private watchGeometry(geometry: BufferGeometry): void {
+    const edited = (): void => {
+      if (this.geometry !== geometry) return;
+      this.geometry = null;
+      this.giveUp(geometry);
+    };
+    for (const attribute of Object.values(geometry.attributes) as BufferAttribute[]) {
+      const set = (isNeeded: boolean): void => {
+        if (isNeeded) attribute.version++;
+        if (isNeeded) edited();
+      };
+      if (!Object.hasOwn(attribute, 'needsUpdate')) Object.defineProperty(attribute, 'needsUpdate', { set });
+    }
+    for (const name of Object.hasOwn(geometry, 'copy') ? [] : GEOMETRY_EDITS) {
+      const value = (...parameters: unknown[]): unknown => {
+        edited();
+        return Reflect.get(BufferGeometry.prototype, name).apply(geometry, parameters);
+      };
+      Object.defineProperty(geometry, name, { value });
+    }
   }
 
   private edited(): void {

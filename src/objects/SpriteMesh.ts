@@ -123,10 +123,10 @@ export class SpriteMesh extends Mesh {
   /** @internal */
   set opacity(opacity: number) {
     const state = stateOf<SpriteState>(this);
-    if (typeof opacity === 'number' && opacity >= 0 && opacity <= 1) {
+    if (typeof opacity === 'number' && opacity >= 0 && opacity <= 1 && !state.userMaterial) {
       if (opacity !== state.opacity) state.notice(RETINTED);
       state.opacity = opacity;
-    } else setOption(stateOf(this), 'opacity', opacity);
+    } else setOption(state, 'opacity', opacity);
   }
 
   /** Rays pass through clear pixels. Of sorted sprites at one distance, they meet the one in front first. */
@@ -156,6 +156,7 @@ export class SpriteMesh extends Mesh {
   /** @internal A sorter updates its subtree by itself, so three.js only gets here when it is to draw the sprite. */
   override updateMatrixWorld(force?: boolean): void {
     takeInClassFields(this);
+    stateOf<SpriteState>(this).reportIgnored();
     super.updateMatrixWorld(force);
   }
 
@@ -166,8 +167,8 @@ export class SpriteMesh extends Mesh {
   }
 
   override toJSON(meta?: JSONMeta): MeshJSON {
-    const { userGeometry, userMaterial, editedMaterial } = stateOf<SpriteState>(this);
-    const extra = editedMaterial && !userMaterial ? { editsMaterial: true } : {};
+    const { userGeometry, userMaterial, editedMaterial, builtIn } = stateOf<SpriteState>(this);
+    const extra = editedMaterial && !userMaterial ? { editsMaterial: builtIn?.pinned } : {};
     return saveObject(this, meta, () => extra, userGeometry, userMaterial ?? editedMaterial) as MeshJSON;
   }
 }

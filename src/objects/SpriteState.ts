@@ -1,15 +1,19 @@
 import { type BufferGeometry, type Color, type Material, Object3D, type Texture, type Vector2 } from 'three';
 import { HARD, Picture } from '../data/Picture.js';
+import { report } from '../data/problems.js';
 import { cutoffOf, Sprite } from '../data/Sprite.js';
-import { BuiltInForm } from './BuiltInForm.js';
+import { BuiltInForm, type Pinned } from './BuiltInForm.js';
 import * as types from './optionTypes.js';
-import type { PlainMaterial } from './plainForm.js';
+import type { PlainMaterial } from './plainMaterial.js';
 import { type OptionValues, RESTYLED } from './State.js';
 import { WatchedState } from './watchedObject.js';
 import { watchFields } from './watchedValues.js';
 
 const { onBeforeRender, onAfterRender } = Object3D.prototype;
+const NO_NAMES: string[] = [];
 const WHOLE_IMAGE = [0, 0, 0, 0];
+const OF_GEOMETRY = ['frame', 'anchor', 'pixelsPerUnit', 'flipX', 'flipY'];
+const OF_MATERIAL = ['map', 'color', 'opacity', 'alphaMode', 'alphaTest', 'lit'];
 const scratch = new Sprite();
 
 /** The inner side of a `SpriteMesh`. It holds its own `values`, since each further object is a wait for memory. */
@@ -32,6 +36,8 @@ export class SpriteState extends WatchedState {
   userMaterial: Material | Material[] | null = null;
   userGeometry: BufferGeometry | null = null;
   builtIn: BuiltInForm | null = null;
+  /** The options that were set while one of those stood in their way. */
+  private overruled: Set<string> | null = null;
   /** A width of 0 is the whole image. */
   private frameX = 0;
   private frameY = 0;
@@ -62,6 +68,7 @@ export class SpriteState extends WatchedState {
     this.frameHeight = frame[3];
     // Whoever has kept the old frame may want to go back to it.
     this.watchedFrame = null;
+    if (this.userGeometry) this.overrule('frame');
     this.notice(RESTYLED);
   }
 
@@ -83,6 +90,8 @@ export class SpriteState extends WatchedState {
 
   set material(material: Material | Material[]) {
     this.userMaterial = material === this.builtIn?.watchedMaterial ? null : material;
+    for (const name of ['color', 'opacity'])
+      if (this.userMaterial && this.values[name] !== undefined) this.overrule(name);
     this.notice(RESTYLED);
   }
 
@@ -125,26 +134,48 @@ export class SpriteState extends WatchedState {
 
   override changed(name: string): void {
     if (name === 'map') this.picture = this.map ? Picture.of(this.map) : null;
+    if ((this.userMaterial && OF_MATERIAL.includes(name)) || (this.userGeometry && OF_GEOMETRY.includes(name))) {
+      this.overrule(name);
+    }
     super.changed(name);
   }
 
+  /** Warns of the options that a material or a geometry of the user's keeps from showing. */
+  reportIgnored(): void {
+    for (const name of this.overruled ?? NO_NAMES) {
+      const holder = OF_MATERIAL.includes(name) ? 'material' : 'geometry';
+      const own = holder === 'material' ? this.userMaterial : this.userGeometry;
+      const value = this.values[name] as Color | undefined;
+      const isAlike = (other: unknown): boolean => other === value || (!!other && !!value?.equals?.(other as Color));
+      if (!own || value === undefined || isAlike(Reflect.get(own, name)) || isAlike(this.table[name].initial)) continue;
+      report('ignored-option', this.object, `${name}, since it has a ${holder} of yours. Change that ${holder}.`);
+    }
+  }
+
   override copy(source: this): void {
+    this.overruled = null;
     this.userMaterial = source.userMaterial;
     this.userGeometry = source.userGeometry;
     this.builtIn?.dispose();
     this.builtIn = null;
-    if (source.editedMaterial) this.takeEdits(source.editedMaterial);
+    if (source.editedMaterial) this.takeEdits(source.editedMaterial, source.builtIn?.pinned);
     this.notice(RESTYLED);
   }
 
   /** Gives the built-in material the edits that were made to another sprite's. */
-  takeEdits(material: Material): void {
+  takeEdits(material: Material, pinned: Pinned = {}): void {
     this.syncMaterial();
-    this.form().takeEdits(material);
+    this.form().takeEdits(material, pinned);
+  }
+
+  private overrule(name: string): void {
+    this.overruled = (this.overruled ?? new Set()).add(name);
   }
 
   private form(): BuiltInForm {
-    this.builtIn ??= new BuiltInForm(this);
+    this.builtIn ??= new BuiltInForm(this, (geometry) => {
+      this.geometry = geometry;
+    });
     return this.builtIn;
   }
 

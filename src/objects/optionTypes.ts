@@ -74,6 +74,9 @@ export const nested = (name: string, table: OptionTable, fallback: OptionValues 
 
 const isFiniteNumber = Number.isFinite as (value: unknown) => value is number;
 
+/** An array, or a typed one such as an interpolant gives. */
+const isList = (value: unknown): value is number[] => Array.isArray(value) || ArrayBuffer.isView(value);
+
 export const checked = <T>(initial: T, expects: string, test: (value: T) => unknown): OptionType<T> => ({
   initial,
   expects,
@@ -99,7 +102,12 @@ export const sortLayer = { ...orNull(integer), change: INHERITED };
 export const zIndex = { ...integer, change: INHERITED };
 export const nonNegative = checked(0, 'a number, 0 or more', (value) => typeof value === 'number' && value >= 0);
 const positive = checked(1, 'a finite number above 0', (value) => isFiniteNumber(value) && value > 0);
-export const fraction = checked(1, 'from 0 to 1', (value) => isFiniteNumber(value) && value >= 0 && value <= 1);
+/** Tweens and smooth keyframes overshoot, so it is clamped. */
+export const fraction: OptionType<number> = {
+  initial: 1,
+  expects: 'a number from 0 to 1',
+  parse: (value) => (isFiniteNumber(value) ? Math.max(0, Math.min(1, value)) : undefined),
+};
 export const depthScale = checked<number | 'auto'>(
   'auto',
   "'auto' or a finite number",
@@ -112,7 +120,7 @@ export const vector: OptionType<Vector3> = {
   watch: (value, listener) => watchVector3(value, listener),
   parse(value) {
     const given = Object(value);
-    const [x, y, z = 0, extra] = Array.isArray(value) ? value : [given.x, given.y, given.z];
+    const [x, y, z = 0, extra] = isList(value) ? value : [given.x, given.y, given.z];
     return isFiniteNumber(x) && isFiniteNumber(y) && isFiniteNumber(z) && extra === undefined
       ? new Vector3(x, y, z)
       : undefined;
@@ -138,14 +146,14 @@ export const color: OptionType<Color> = {
   parse(value) {
     // Color.set() leaves the colour alone when it cannot read the value.
     const result = new Color(NaN, NaN, NaN);
-    if (Array.isArray(value)) result.fromArray(value);
+    if (isList(value)) result.fromArray(value);
     else if (typeof value !== 'number' || (value & 0xffffff) === value) result.set(value as ColorRepresentation);
     return isFiniteNumber(result.r + result.g + result.b) ? result : undefined;
   },
 };
 
 export const isFrame = (value: unknown): value is Frame =>
-  Array.isArray(value) &&
+  isList(value) &&
   value.length === 4 &&
   isFiniteNumber(value[0]) &&
   isFiniteNumber(value[1]) &&

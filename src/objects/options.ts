@@ -1,4 +1,5 @@
 import { Object3D, type Vector3 } from 'three';
+import { report } from '../data/problems.js';
 import { checkOptionName, parseOrRefuse, refuse } from './optionTypes.js';
 import { followCopy, type Link } from './references.js';
 import { ownRenderOrder } from './renderOrder.js';
@@ -76,9 +77,17 @@ export function takeInClassFields(object: Object3D): void {
     const field = Object.getOwnPropertyDescriptor(object, name);
     const set = field && setterOf(Object.getPrototypeOf(object), name);
     if (!set) continue;
-    if (field.value !== undefined) set.call(object, field.value);
-    Reflect.deleteProperty(object, name);
+    try {
+      if (field.value !== undefined) set.call(object, field.value);
+      Reflect.deleteProperty(object, name);
+    } catch (error) {
+      // This is in the middle of a render, which one object must not stop.
+      report('ignored-option', object, `a class field hides it. Rename the field. ${(error as Error).message}`);
+    }
   }
+  // A subclass's methods hide accessors too.
+  for (const name of ['onBeforeRender', 'onAfterRender'] as const)
+    setterOf(Object.getPrototypeOf(object), name)?.call(object, object[name]);
 }
 
 function copy(this: Object3D, source: Object3D, recursive?: boolean): Object3D {

@@ -4,7 +4,7 @@ import { ownRenderOrder } from './renderOrder.js';
 import { type OptionValues, stateOf } from './State.js';
 import { lendMatrices } from './watchedObject.js';
 
-export const FORMAT_VERSION = 1;
+export const FORMAT_VERSION = 2;
 
 /** The types that the loader can make. A subclass is saved as the one that it extends. */
 export const TYPES = [
@@ -20,7 +20,7 @@ export const TYPES = [
 ];
 
 /** Vectors and colours become arrays, links become uuids, and Infinity, which JSON lacks, becomes a string. */
-export function encode(value: unknown, meta: JSONMeta): unknown {
+function encode(value: unknown, meta: JSONMeta): unknown {
   if (value === Infinity) return 'Infinity';
   if (typeof value !== 'object' || !value) return value;
   if ((value as Texture).isTexture) (value as Texture).toJSON(meta);

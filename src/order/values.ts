@@ -3,7 +3,7 @@ import { Vector3 } from 'three';
 import { type IntList, NONE } from '../data/growth.js';
 import { report } from '../data/problems.js';
 import { snap } from '../data/sorting.js';
-import { BOX_SIZE, type DrawList, Entry, HANG, RISE, Row } from '../list/DrawList.js';
+import { BOX_SIZE, Entry, LIFT, PIVOT, RISE, Row } from '../list/DrawList.js';
 import { Rules } from '../list/Rules.js';
 import type { Sequence } from '../list/Sequence.js';
 import { dotAt } from '../list/View.js';
@@ -24,17 +24,32 @@ export function rulesOf({ list, view, rules }: Sequence, entry: number): Rules {
   return ownRules;
 }
 
+/** How far below the centre of an entry's box its lowest billboard ends. */
+function hangOf({ list, view }: Sequence, entry: number, up: Vector3): number {
+  const hangs = list.entries.hangs.get(entry) as number[];
+  let drop = -Infinity;
+  // Along the world's up, a billboard's foot is as far below its anchor as its own length says.
+  for (let at = 0; at < hangs.length; at += 4) {
+    drop = Math.max(drop, hangs[at + 3] * Math.sign(up.dot(view.yAxis)) - dotAt(up, hangs, at));
+  }
+  return drop;
+}
+
 /** How far the base of an entry's box lies below its centre. */
-function dropOf({ entries }: DrawList, entry: number, up: Vector3, cameraUp: Vector3): number {
-  const { box } = entries;
+function dropOf(sequence: Sequence, entry: number, up: Vector3): number {
+  const { box, flags } = sequence.list.entries;
   const at = entry * BOX_SIZE;
-  const drop =
-    Math.abs(dotAt(up, box, at)) +
-    Math.abs(dotAt(up, box, at + 3)) +
-    Math.abs(dotAt(up, box, at + 6)) +
-    // Along the world's up, a billboard's foot is as far below its position as its own length says.
-    box[at + HANG] * Math.sign(up.dot(cameraUp));
-  return entries.flags[entry] & Entry.CAPPED ? Math.max(drop, dotAt(up, box, at + RISE)) : drop;
+  // Where y points down the screen, the low edge of a box is its top.
+  let drop =
+    flags[entry] & Entry.PIVOTED && up.dot(sequence.view.yAxis) > 0
+      ? dotAt(up, box, at + PIVOT)
+      : Math.abs(dotAt(up, box, at)) + Math.abs(dotAt(up, box, at + 3)) + Math.abs(dotAt(up, box, at + 6));
+  if (flags[entry] & Entry.HANGS)
+    drop = Math.max(hangOf(sequence, entry, up), flags[entry] & Entry.ONLY_HANGS ? -Infinity : drop);
+  if (!(flags[entry] & Entry.CAPPED)) return drop;
+  const height = dotAt(up, box, at + RISE) - drop;
+  const lift = flags[entry] & Entry.AUTOMATIC ? height : dotAt(up, box, at + LIFT);
+  return height > 0 && lift > 0 ? drop + Math.min(height, lift) : drop;
 }
 
 /** The dot product of an entry's origin with an axis, `sortOffset` included. */
@@ -44,7 +59,7 @@ export function originAlong(sequence: Sequence, entry: number, axis: Vector3, { 
   let value = dotAt(axis, origin, entry * 3);
   if (originPose[entry] !== NONE) value += dotAt(axis, list.poses.translation, originPose[entry] * 3);
   if (flags[entry] & Entry.OFFSET) value += dotAt(axis, offset, entry * 3);
-  if (flags[entry] & Entry.BOXED) value -= dropOf(list, entry, baseAxis, sequence.view.yAxis) * axis.dot(baseAxis);
+  if (flags[entry] & Entry.BOXED) value -= dropOf(sequence, entry, baseAxis) * axis.dot(baseAxis);
   return value;
 }
 

@@ -9,11 +9,13 @@ import {
   type Texture,
 } from 'three';
 import type { BatchState } from '../batch/BatchState.js';
+import { type SavedSprites, unpackSprites } from '../batch/columns.js';
+import type { BatchSpriteOptions } from '../batch/fields.js';
 import { SpriteBatch } from '../batch/SpriteBatch.js';
 import { LIMITS } from '../data/limits.js';
 import { SpriteSortHelper } from '../debug/SpriteSortHelper.js';
 import { setOption } from '../objects/options.js';
-import { checkOptionName, isPlainObject } from '../objects/optionTypes.js';
+import { checkOptionName, isPlainObject, refuse } from '../objects/optionTypes.js';
 import { SortGroup } from '../objects/SortGroup.js';
 import { SortOrigin } from '../objects/SortOrigin.js';
 import { SpriteMesh } from '../objects/SpriteMesh.js';
@@ -119,10 +121,9 @@ export abstract class SpriteSortLoaderCore extends ObjectLoader {
       if (object instanceof SpriteMesh) {
         const used = [entry.material ?? []].flat().map((uuid) => lookUp(materials, uuid, entry));
         if (entry.geometry) object.geometry = lookUp(geometries, entry.geometry, entry);
-        if (entry.spriteSort?.editsMaterial) stateOf<SpriteState>(object).takeEdits(used[0]);
+        if (entry.spriteSort?.editsMaterial)
+          stateOf<SpriteState>(object).takeEdits(used[0], Object(entry.spriteSort.editsMaterial));
         else if (entry.material) object.material = Array.isArray(entry.material) ? used : used[0];
-      } else if (!!(entry.geometry || entry.material) !== ('material' in object && !entry.spriteSort)) {
-        fail('has an unknown type, or has lost its geometry and material', entry);
       }
       if (isRoot) this.resolveLinks(object);
       return object;
@@ -150,12 +151,18 @@ export abstract class SpriteSortLoaderCore extends ObjectLoader {
       const { link } = state.table[name];
       if (link === 'object' && typeof value === 'string') this.links?.push([object, name, value]);
       else setOption(state, name, link === 'texture' ? lookUp(textures, value, entry) : revived(value));
+      // What a tween overshoots is clamped, but no such value is ever saved.
+      if (typeof value === 'number' && Reflect.get(object, name) !== value)
+        refuse(object, name, state.table[name].expects, value);
     }
     if (object instanceof SpriteBatch) {
-      const list = sprites as (OptionValues | null)[];
+      // Version 1 has an array of each sprite's fields.
+      const [count, spriteAt] = Array.isArray(sprites)
+        ? [sprites.length, (id: number): BatchSpriteOptions | null => sprites[id]]
+        : [(sprites as SavedSprites).count, unpackSprites(sprites as SavedSprites)];
       const batch = stateOf<BatchState>(object);
-      batch.refill(list.length, (id) => {
-        const sprite = list[id];
+      batch.refill(count, (id) => {
+        const sprite = spriteAt(id);
         // A frame may have outgrown its texture before it was saved, and must still load.
         if (sprite !== null)
           batch.write(-1, sprite.map ? { ...sprite, map: lookUp(textures, sprite.map, entry) } : sprite, false);

@@ -26,91 +26,66 @@ export const missing = (uuid: unknown, entry: Entry): never => fail(`needs ${uui
 /** A number in place of an array would be taken for a length. */
 const lengthOf = (array: unknown): number => (Array.isArray(array) ? array.length : -1);
 
-/** A damaged `itemSize` or `array` would give an attribute no end of vertices. */
-function isAttribute(attribute: unknown): boolean {
-  const { array, itemSize = 1, isInterleavedBufferAttribute } = Object(attribute);
-  const length = isInterleavedBufferAttribute ? 0 : lengthOf(array);
-  return Number.isInteger(itemSize) && itemSize > 0 && length >= 0 && length % itemSize === 0;
-}
+/** three.js would take minutes, or all the memory that there is, to build an array from a damaged size. */
+const isEndless = ({ array }: { array?: unknown }): boolean => array !== undefined && !Array.isArray(array);
 
 function checkGeometry(geometry: Entry): void {
   const { attributes, morphAttributes, index } = Object(geometry.data);
   let segments = 1;
   for (const [name, value] of Object.entries({ ...geometry, ...Object(geometry.options) })) {
-    if (!/segments|detail|steps/i.test(name)) continue;
-    segments *= typeof value === 'number' ? Math.max(1, value) ** (name === 'detail' ? 2 : 1) : Infinity;
+    if (/segments|detail|steps/i.test(name)) segments *= Math.max(1, Number(value) || 1) ** (name === 'detail' ? 2 : 1);
   }
-  const all = [Object.values({ ...attributes }), Object.values({ ...morphAttributes }), index ?? []].flat(2);
-  if (!all.every(isAttribute) || segments > MOST_SEGMENTS) fail('has a damaged size', geometry);
-  if (attributes?.skinWeight && !(attributes.position && attributes.skinIndex)) fail('has lost an attribute', geometry);
+  const all = [Object.values({ ...attributes }), Object.values({ ...morphAttributes }), index ?? []]
+    .flat(2)
+    .map(Object);
+  const hasNoEnd = all.some((attribute) => isEndless(attribute) || !(attribute.itemSize >= 1 || attribute === index));
+  if (hasNoEnd || segments > MOST_SEGMENTS) fail('has a damaged size', geometry);
 }
 
-function checkSkeleton(skeleton: Entry): void {
-  const count = lengthOf(skeleton.bones);
-  // three.js looks bones up in a plain object, where a name such as 'constructor' finds something else.
-  const isWhole = count >= 0 && count === lengthOf(skeleton.boneInverses);
-  if (!isWhole || (skeleton.bones as string[]).some((uuid) => uuid in {})) fail('has damaged bones', skeleton);
-}
-
-function checkImage(image: Entry): void {
-  const { data, width, height } = Object(image.url);
-  const channels = lengthOf(data) / (width * height);
-  const isWhole = Number.isInteger(width) && Number.isInteger(height) && width > 0 && height > 0;
-  if (data && lengthOf(data) !== 0 && !(isWhole && [1, 2, 3].includes(channels)) && !(isWhole && channels >= 4)) {
-    fail(`has pixels that do not fill ${width}x${height}`, image);
-  }
-}
-
-/** Refuses a file that is damaged, too large or too new before anything is built or fetched. */
+/**
+ * Refuses a file that is too large or too new, or whose own part is damaged, before anything is built or fetched. Of
+ * three.js's part, only what would hang its loader is refused here.
+ */
 export function checkFile(json: unknown): void {
   const file = Object(json);
-  const uuids = new Set<unknown>();
-  const need = (uuid: unknown, entry: Entry): unknown => uuids.has(uuid) || missing(uuid, entry);
-  const checks: Record<string, (entry: Entry) => unknown> = {
-    images: checkImage,
-    geometries: checkGeometry,
-    skeletons: checkSkeleton,
-    textures: (texture) => need(texture.image, texture),
-    materials: (material) =>
-      Object.keys(material).some((name) => /map$/i.test(name) && !need(material[name], material)),
-  };
-  for (const [name, check] of Object.entries(checks)) {
+  const entriesOf = (name: string): Entry[] => {
     const entries = file[name] ?? [];
-    if (!Array.isArray(entries) || !entries.every(isPlainObject)) fail(`has damaged ${name}`);
-    for (const entry of entries as Entry[]) {
-      check(entry);
-      uuids.add(entry.uuid);
-    }
-  }
+    return Array.isArray(entries) ? entries.map(Object) : fail(`has damaged ${name}`);
+  };
+  entriesOf('geometries').forEach(checkGeometry);
+  for (const skeleton of entriesOf('skeletons')) if (lengthOf(skeleton.bones) < 0) fail('has damaged bones', skeleton);
+  const images = new Map(entriesOf('images').map((image) => [image.uuid, image]));
+  for (const image of images.values())
+    if (isEndless({ array: Object(image.url).data })) fail('has damaged pixels', image);
+  // three.js would fail with no word of why, or write to whatever `Object.prototype` has by that name.
+  for (const texture of entriesOf('textures'))
+    if (!images.has(texture.image as string)) missing(texture.image, texture);
+  entriesOf('materials');
 
   let objects = 0;
   let sprites = 0;
   const checkObject = (entry: Entry | undefined, depth: number, inSorter: boolean): void => {
-    if (typeof entry?.type !== 'string') fail('is damaged: an object or its type is missing');
-    const { type, matrix, children = [], userData = {}, spriteSort, instanceMatrix, background, environment } = entry;
+    if (!isPlainObject(entry)) fail('is damaged: an object is missing');
+    const { type, children = [], spriteSort, instanceMatrix } = entry;
     if (++objects > LIMITS.savedObjects) fail(`has more than ${LIMITS.savedObjects} objects; split it`);
     if (depth > LIMITS.nesting) fail(`nests deeper than ${LIMITS.nesting} levels; flatten it`);
-    if (matrix !== undefined && !(lengthOf(matrix) === 16 && (matrix as number[]).every(Number.isFinite)))
-      fail('has a damaged matrix, or was saved with a NaN transform', entry);
-    if (!Array.isArray(children) || !userData) fail('has damaged children or userData', entry);
-    if (instanceMatrix && !(Number(entry.count) * 16 <= lengthOf(Object(instanceMatrix).array)))
+    if (!Array.isArray(children)) fail('has damaged children', entry);
+    if (type === 'InstancedMesh' && !(Number(entry.count) * 16 <= lengthOf(Object(instanceMatrix).array))) {
       fail('has damaged instances', entry);
-    for (const uuid of [entry.geometry ?? [], entry.material ?? []].flat()) need(uuid, entry);
-    if (entry.skeleton !== undefined) need(entry.skeleton, entry);
-    // three.js only warns of a lost texture here, and leaves a scene that it can neither clone nor save.
-    if (background !== undefined && !Number.isInteger(background)) need(background, entry);
-    if (environment !== undefined) need(environment, entry);
+    }
 
     if (TYPES.includes(type)) {
-      const version = spriteSort?.version;
-      const remedy = Number(version) > FORMAT_VERSION ? 'newer: update three-sprite-sort' : 'damaged';
-      if (version !== FORMAT_VERSION)
-        fail(`has format version ${version}, not ${FORMAT_VERSION}. The file is ${remedy}`, entry);
+      const version = spriteSort?.version as number;
+      const remedy = version > FORMAT_VERSION ? 'newer: update three-sprite-sort' : 'damaged';
+      if (!(Number.isInteger(version) && version >= 1 && version <= FORMAT_VERSION)) {
+        fail(`has format version ${version}, not 1 to ${FORMAT_VERSION}. The file is ${remedy}`, entry);
+      }
     } else if (spriteSort) fail('has an unknown type', entry);
     if (type === 'SpriteBatch') {
-      const count = lengthOf(spriteSort?.sprites);
+      const saved = spriteSort?.sprites;
+      const count = spriteSort?.version === 1 ? lengthOf(saved) : Object(saved).count;
       sprites += count;
-      if (count < 0) fail('has damaged sprites', entry);
+      if (!(Number.isInteger(count) && count >= 0)) fail('has damaged sprites', entry);
       if (count > LIMITS.batchSprites) fail(`has more than ${LIMITS.batchSprites} sprites; split it`, entry);
       if (sprites > LIMITS.savedSprites) fail(`has more than ${LIMITS.savedSprites} sprites; split it`);
     }

@@ -25,7 +25,7 @@ test.each(Object.keys(CHANGED))("a sprite's %s can be given, changed, cloned and
   for (const each of [batch, batch.clone(), reload(batch)]) {
     expect(ids.map((id) => byUuid(spriteAt(each, id)))).toEqual(expected.map(byUuid));
   }
-  expect(batch.toJSON().object.spriteSort.sprites.map(Object.keys)).toEqual([[], [name], [name]]);
+  expect(Object.keys(batch.toJSON().object.spriteSort.sprites.columns)).toEqual([name]);
 });
 
 test('the short setters change one thing each, and getSpriteAt gives a copy that can be set again', () => {
@@ -76,7 +76,7 @@ describe('bad input', () => {
     [{ x: NaN }, 'x must be a finite number, but got NaN'],
     [{ y: 1e300 }, 'y must be'],
     [{ rotation: '1' }, 'rotation must be'],
-    [{ opacity: 2 }, 'opacity must be from 0 to 1'],
+    [{ opacity: NaN }, 'opacity must be a number from 0 to 1'],
     [{ anchor: [1] }, 'anchor must be'],
     [{ flipX: 1 }, 'flipX must be true or false'],
     [{ frame: [0, 0, 17, 32] }, 'inside the 16x32 image'],

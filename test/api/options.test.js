@@ -12,7 +12,7 @@ const flag = (initial) => option(initial, !initial, [1, 'true']);
 const choice = (initial, good) => option(initial, good, ['sideways', good.toUpperCase(), 0]);
 const vector = (initial) => option(initial, [1, 2, 3], [[NaN, 0, 0], [0, Infinity], [1], [1, 2, 3, 4], ['1', '2'], 5]);
 const amount = (initial) => option(initial, 0.25, [-1, NaN, '1']);
-const fraction = (initial) => option(initial, 0.25, [-0.1, 1.1, NaN, '1']);
+const fraction = (initial) => option(initial, 0.25, [Infinity, NaN, '1']);
 const integer = (initial) => option(initial, -3, [0.5, NaN, Infinity, '1']);
 const depthScale = (initial) => option(initial, -0.01, [NaN, Infinity, 'Auto']);
 const BAND = { sortLayer: integer(null), zIndex: integer(0) };
@@ -50,7 +50,7 @@ const OPTIONS = {
     invertSort: option(null, false, [0, 'no']),
     ...BAND,
     footprint: option(null, LINE, [[], [[0, 0]], [LINE[0], [NaN, 0]], [0, 0, 5, 5]]),
-    silhouette: option(null, { color: 0x3366ff, opacity: 0.5 }, [true, [], { opacity: 2 }, { colour: RED }]),
+    silhouette: option(null, { color: 0x3366ff, opacity: 0.5 }, [true, [], { opacity: NaN }, { colour: RED }]),
     enabled: flag(true),
     debugDraw: flag(false),
   },
@@ -115,9 +115,9 @@ describe.each(Object.keys(OPTIONS))('%s', (type) => {
     const object = new Class();
     const saved = () => ({ ...object.toJSON().object.spriteSort, sprites: undefined });
     for (const name in OPTIONS[type]) void object[name];
-    expect(saved()).toEqual({ version: 1 });
+    expect(saved()).toEqual({ version: 2 });
     for (const [name, { initial }] of Object.entries(OPTIONS[type])) object[name] = initial;
-    expect(saved()).toEqual({ version: 1 });
+    expect(saved()).toEqual({ version: 2 });
   });
 });
 
@@ -220,7 +220,9 @@ describe('vectors', () => {
     expect(plain(sort.silhouette)).toEqual({ color: 0xffffff, opacity: 1 });
     Object.assign(sort.silhouette, { color: 'red', opacity: 0.5 });
     expect(sort.silhouette.color).toEqual(new THREE.Color(RED));
-    expect(() => Object.assign(sort.silhouette, { opacity: NaN })).toThrow('silhouette.opacity must be from 0 to 1');
+    expect(() => Object.assign(sort.silhouette, { opacity: NaN })).toThrow(
+      'silhouette.opacity must be a number from 0 to 1',
+    );
   });
 });
 

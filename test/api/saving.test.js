@@ -7,6 +7,7 @@ import { FEATURES, RED, randomScene, solidTexture } from '../scenes/index.js';
 import { Game, plain, reload } from './common.js';
 
 const VERSION_1 = readFileSync(new URL('../fixtures/version-1.json', import.meta.url), 'utf8');
+const VERSION_2 = readFileSync(new URL('../fixtures/version-2.json', import.meta.url), 'utf8');
 const load = (json) => new lib.SpriteSortLoader().parse(json);
 const sorterIn = (scene) => scene.getObjectByProperty('isSpriteSorter', true);
 const entriesIn = (entry) => [entry, ...(entry.children ?? []).flatMap(entriesIn)];
@@ -19,9 +20,12 @@ test.each([1, 2, 3, 4])('random scene %d comes back with the same picture', (see
   expect(picture.call(world, sorterIn(loaded))).toBe(picture.call(world));
 });
 
-describe('the version 1 file', () => {
+describe.each([
+  [1, VERSION_1],
+  [2, VERSION_2],
+])('the version %d file', (_, text) => {
   test('loads with its options, references and order', () => {
-    const scene = load(JSON.parse(VERSION_1));
+    const scene = load(JSON.parse(text));
     const game = Object.assign(new Game(), { sorter: sorterIn(scene) });
     const find = (name) => scene.getObjectByName(name);
     const player = game.sortOf(find('player'));
@@ -41,11 +45,14 @@ describe('the version 1 file', () => {
     expect(game.sorter.validate()).toEqual([]);
   });
 
-  test('is saved again as it was', () => {
-    const options = ({ object }) => entriesIn(object).map(({ type, uuid, spriteSort }) => [type, uuid, spriteSort]);
-    const file = JSON.parse(VERSION_1);
+  test('is saved again with all that it had', () => {
+    const options = ({ object }) =>
+      entriesIn(object).map(({ type, uuid, spriteSort }) => [type, uuid, { ...spriteSort, version: 0, sprites: 0 }]);
+    const sprites = (scene) => [0, 2].map((id) => plain(scene.getObjectByName('tiles').getSpriteAt(id)));
+    const file = JSON.parse(text);
     expect(options(load(file).toJSON())).toEqual(options(file));
-    expect(file).toEqual(JSON.parse(VERSION_1));
+    expect(sprites(reload(load(file)))).toEqual(sprites(load(file)));
+    expect(file).toEqual(JSON.parse(text));
   });
 });
 
@@ -89,25 +96,20 @@ describe('a damaged file', () => {
   const option = (name, changes) => (file) => Object.assign(named(file, name).spriteSort, changes);
 
   test.each([
-    [option('tent', { version: 2 }), /"tent" has format version 2, not 1.*update three-sprite-sort/],
+    [option('tent', { version: 3 }), /"tent" has format version 3, not 1 to 2.*update three-sprite-sort/],
     [change('tent', { spriteSort: undefined }), /"tent" has format version undefined.*damaged/],
     [change('tent', { type: 'SpriteMush' }), /"tent" has an unknown type/],
-    [change('tree', { type: 'Mush' }), /"tree" has an unknown type/],
-    [change('tree', { geometry: 'lost' }), /"tree" needs lost, which is missing/],
-    [change('tree', { userData: null }), /"tree" has damaged/],
-    [change('player', { matrix: [1, 2] }), /"player" has a damaged matrix/],
-    [option('tent', { opacity: 7 }), /"tent".*opacity must be from 0 to 1, but got 7/],
+    [option('tent', { opacity: 7 }), /"tent".*opacity must be a number from 0 to 1, but got 7/],
     [option('tent', { glow: 1 }), /"tent".*but got 'glow'/],
     [option('tent', { map: 'lost' }), /"tent" needs lost/],
     [option('helper', { sorter: 5 }), /"helper".*sorter must be/],
     [option('tiles', { sprites: 5 }), /"tiles" has damaged sprites/],
     [option('tiles', { sprites: [{ x: 'left' }] }), /"tiles".*x must be a finite number, but got 'left'/],
-    [(file) => file.textures.pop(), /which is missing/],
+    [(file) => file.textures.splice(0), /which is missing/],
+    [(file) => Object.assign(file.textures[0], { image: '__proto__' }), /needs __proto__, which is missing/],
     [(file) => file.images.pop(), /which is missing/],
-    [(file) => file.images[0].url.data.pop(), /has pixels that do not fill/],
     [(file) => Object.assign(file.geometries[0], { widthSegments: 1e9 }), /has a damaged size/],
     [(file) => Object.assign(file.materials[0], { type: 'Velvet' }), /the file is damaged: /],
-    [(file) => Object.assign(file.object, { background: 'lost' }), /needs lost, which is missing/],
     [(file) => Object.assign(file, { object: null }), /the file is damaged/],
   ])('gives an error that names the cause: %#', async (damage, message) => {
     const file = JSON.parse(VERSION_1);
@@ -120,15 +122,29 @@ describe('a damaged file', () => {
 
   test.each([
     [(file) => Object.assign(file.geometries[0].data.attributes.position, { itemSize: null }), /has a damaged size/],
-    [(file) => delete file.geometries[0].data.attributes.skinIndex, /has lost an attribute/],
     [(file) => Object.assign(file.skeletons[0], { bones: { length: 1e9 } }), /has damaged bones/],
-    [(file) => Object.assign(file.skeletons[0], { bones: ['constructor'] }), /has damaged bones/],
-    [(file) => file.skeletons.pop(), /SkinnedMesh .* which is missing/],
-  ])('is refused for a model that would hang or break a sort: %#', (damage, message) => {
+  ])('is refused for a model that would hang three.js: %#', (damage, message) => {
     const file = JSON.parse(JSON.stringify(createModelScene()));
     expect(load(file).getObjectByProperty('type', 'SkinnedMesh').skeleton.bones).toHaveLength(1);
     damage(file);
     expect(() => load(file)).toThrow(message);
+  });
+
+  test.each([
+    change('tree', { type: 'Mush' }),
+    change('tree', { geometry: 'lost' }),
+    change('tree', { userData: null }),
+    change('player', { matrix: [1, 2] }),
+    (file) => file.images[0].url.data.pop(),
+    (file) => Object.assign(file.object, { background: 'lost' }),
+  ])("loads if the damage is in three.js's part, and ObjectLoader bears it: %#", (damage) => {
+    const file = JSON.parse(VERSION_1);
+    damage(file);
+    const namesIn = (scene) => scene.getObjectsByProperty('isObject3D', true).map(({ name }) => name);
+    const scene = load(file);
+    expect(namesIn(scene)).toEqual(namesIn(new THREE.ObjectLoader().parse(file)));
+    const game = Object.assign(new Game(), { sorter: sorterIn(scene) });
+    expect(game.pickAt(20, 20).object.name).toBe('tent');
   });
 
   const pathsIn = (value) =>
@@ -154,11 +170,34 @@ describe('a damaged file', () => {
     return Object.assign(scene.add(camera), { background: map, fog: new THREE.Fog(RED) });
   }
 
+  /** What a game does with a scene, short of drawing it. */
+  function use(scene) {
+    const game = new Game();
+    game.sorter.add(scene);
+    game.pickAt(50, 50);
+    scene.clone();
+  }
+
+  /** The same with nothing of ours. */
+  function usePlainly(file) {
+    const scene = new THREE.ObjectLoader().parse(file);
+    const raycaster = new THREE.Raycaster();
+    raycaster.setFromCamera(new THREE.Vector2(), new Game().camera);
+    raycaster.intersectObject(new THREE.Scene().add(scene));
+    new THREE.Box3().setFromObject(scene.clone());
+  }
+
+  /** An entry that has been lost from the tree may have been one of ours. */
+  const OUR_PART = /spriteSort|^object.*,(type|children|children,\d+)$|^object$/;
+  const WOULD_HANG =
+    /damaged (size|bones|pixels|instances|geometries|materials|textures|images|skeletons)|which is missing/;
+
   // FUZZ_RUNS=200000 searches for longer.
   test.each([
     ['the version 1 file', VERSION_1],
+    ['the version 2 file', VERSION_2],
     ['a 3D scene', JSON.stringify(createModelScene())],
-  ])('is either refused by the loader or loads whole and sorts, whatever the damage to %s', (_, text) => {
+  ])('is refused with cause, or loads whole and works as it would without us, whatever the damage to %s', (_, text) => {
     const damage = fc.tuple(fc.constantFrom(...pathsIn(JSON.parse(text))), fc.constantFrom(...JUNK));
     const outcomes = { refused: 0, loaded: 0 };
     const property = fc.property(fc.array(damage, { minLength: 1, maxLength: 3 }), (damages) => {
@@ -174,14 +213,18 @@ describe('a damaged file', () => {
       } catch (error) {
         outcomes.refused++;
         expect(error.message).toMatch(/^SpriteSortLoader: /);
+        const isOurs = damages.some(([path]) => OUR_PART.test(path.join()));
+        if (!isOurs && !/map must be/.test(error.message) && !WOULD_HANG.test(error.message))
+          expect(() => usePlainly(file)).toThrow();
         return;
       }
       outcomes.loaded++;
       expect(scene.getObjectsByProperty('isObject3D', true)).toHaveLength(entriesIn(file.object).length);
-      const game = new Game();
-      game.sorter.add(scene);
-      game.pickAt(50, 50);
-      scene.clone();
+      try {
+        use(scene);
+      } catch (error) {
+        expect(() => usePlainly(file), error.stack).toThrow();
+      }
     });
     fc.assert(property, { numRuns: Number(process.env.FUZZ_RUNS ?? 1500), seed: 1 });
     expect(Math.min(outcomes.refused, outcomes.loaded)).toBeGreaterThan(100);

@@ -106,11 +106,8 @@ export class Game extends World {
       const isFolder = nodesIn(folder).some((node) => node.isSpriteSort || node.isSortGroup || node.isSpriteBatch);
       if (!isFolder && nodesIn(folder).some(isDrawable)) folder.add(this.named(new this.lib.SortGroup(), 'group'));
     }
-    const isTurned = this.camera.quaternion.angleTo(this.facing) > 0.1;
     for (const sort of this.all(({ isSpriteSort }) => isSpriteSort)) {
       if (this.loops(sort.parent)) sort.host = null;
-      // A THREE.Sprite turns with the camera, which bounds that are measured once cannot follow.
-      if (isTurned && nodesIn(sort.parent).some(({ isSprite }) => isSprite)) sort.originMode = 'actor';
       if (sort.updateMode === 'once' || sort.updateMode === 'manual' || sort.movementThreshold) sort.updateSortNow();
     }
   }

@@ -78,10 +78,13 @@ class Painter {
       const point = footprintPointAt(node, option('footprint'), this.view, this.ndcX);
       return point.add(toVector3(option('sortOffset') ?? [0, 0, 0]));
     }
-    const { drawables, sortOrigin } = anatomyOf(node);
+    const { drawables, sortOrigin, visualRoot } = anatomyOf(node);
     const measured = drawables.filter((part) => this.levelOf(part).layer === this.levelOf(node).layer);
     const fallback = drawables.slice(0, 1);
-    return originOf({ actor: node, option, sortOrigin, measured: measured.length ? measured : fallback }, this.view);
+    return originOf(
+      { actor: node, option, sortOrigin, visualRoot, measured: measured.length ? measured : fallback },
+      this.view,
+    );
   }
 
   valueFor(node) {

@@ -2,6 +2,7 @@ import { Box3, Vector3 } from 'three';
 import { optionsOf } from './options.js';
 import { quadOf, shaderOf } from './quads.js';
 import { snap, toVector3, worldMatrixOf, worldPositionOf } from './space.js';
+import { isInside } from './tree.js';
 
 const cornersOf = ({ min, max }) =>
   [min.x, max.x].flatMap((x) => [min.y, max.y].flatMap((y) => [min.z, max.z].map((z) => new Vector3(x, y, z))));
@@ -27,26 +28,57 @@ function extentOf(object, mode, view) {
   return [quad.corner(0, 0), quad.corner(1, 0), quad.corner(0, 1), quad.corner(1, 1)];
 }
 
-/** The middle of the bounds' low end. The bounds are a box in the actor's space. */
-function baseOf(actor, points, up) {
-  const matrix = worldMatrixOf(actor);
-  const inverse = matrix.clone().invert();
-  const box = new Box3().setFromPoints(points.map((point) => point.applyMatrix4(inverse)));
-  const low = Math.min(...cornersOf(box).map((corner) => corner.applyMatrix4(matrix).dot(up)));
+const isNear = (a, b, size) => Math.abs(a - b) <= 1e-6 * size;
+const boxIn = (node, points) => {
+  const inverse = worldMatrixOf(node).invert();
+  return new Box3().setFromPoints(points.map((point) => point.clone().applyMatrix4(inverse)));
+};
+
+/** The world point of the first pivot, from `frame` up to the actor, that a box in the frame's space stands on. */
+function pivotUnder(box, frame, actor) {
+  const corners = cornersOf(box).map((corner) => corner.applyMatrix4(worldMatrixOf(frame)));
+  for (let node = frame; node !== actor.parent; node = node.parent) {
+    const { min, max } = boxIn(node, corners);
+    const pivot = node.pivot?.clone() ?? new Vector3();
+    if (isNear(min.y, pivot.y, Math.max(max.y - min.y, 1e-3))) return pivot.applyMatrix4(worldMatrixOf(node));
+  }
+}
+
+/** The middle of the bounds' low end. The bounds are a box in the space of the innermost node that holds them all. */
+function baseOf(actor, drawables, mode, up, view) {
+  let frame = drawables[0];
+  while (!drawables.every((each) => isInside(each, frame))) frame = frame.parent;
+  const [billboards, solids] = [true, false].map((is) => drawables.filter((each) => Boolean(each.isSprite) === is));
+  const box = boxIn(frame, [
+    ...solids.flatMap((each) => extentOf(each, mode, view)),
+    ...billboards.map(worldPositionOf),
+  ]);
+  const matrix = worldMatrixOf(frame);
+  const pivot = mode === 'auto' && up.dot(view.up) > 0 && pivotUnder(box, frame, actor);
+  const lows = [
+    ...(solids.length === 0 ? [] : pivot ? [pivot] : cornersOf(box).map((corner) => corner.applyMatrix4(matrix))),
+    ...billboards.flatMap((each) => extentOf(each, mode, view)),
+  ];
   const centre = box.getCenter(new Vector3()).applyMatrix4(matrix);
-  return centre.addScaledVector(up, low - centre.dot(up));
+  return centre.addScaledVector(up, Math.min(...lows.map((point) => point.dot(up))) - centre.dot(up));
 }
 
 /** The world point that an actor sorts by. `measured` are the drawables that count towards its bounds. */
-export function originOf({ actor, option, sortOrigin, measured }, view) {
-  const mode = option('originMode') ?? 'auto';
+export function originOf({ actor, option, sortOrigin, visualRoot, measured }, view) {
+  const given = option('originMode') ?? 'auto';
+  const mode = given === 'explicit' ? 'auto' : given;
   const offset = toVector3(option('sortOffset') ?? [0, 0, 0]);
-  if (sortOrigin && (mode === 'auto' || mode === 'explicit')) return worldPositionOf(sortOrigin).add(offset);
+  const position = worldPositionOf(actor);
+  if (sortOrigin && mode === 'auto') return worldPositionOf(sortOrigin).add(offset);
   const drawables = mode === 'target-bounds' ? [option('targetPrimitive') ?? measured[0]].filter(Boolean) : measured;
-  const points =
-    mode === 'actor' ? [] : drawables.flatMap((each) => extentOf(each, mode === 'explicit' ? 'auto' : mode, view));
-  if (points.length === 0) return worldPositionOf(actor).add(offset);
-  return baseOf(actor, points, toVector3(option('boundsBaseAxis') ?? view.up).normalize()).add(offset);
+  if (mode === 'actor' || drawables.length === 0) return position.add(offset);
+  const up = toVector3(option('boundsBaseAxis') ?? view.up).normalize();
+  const base = baseOf(actor, drawables, mode, up, view);
+  if (visualRoot === actor) return base.add(offset);
+  // A jump does not count: in 'auto' nothing above the actor's position does, and else what the visual root adds there.
+  const height = base.clone().sub(position).dot(up);
+  const jump = mode === 'auto' ? height : worldPositionOf(visualRoot).sub(worldPositionOf(visualRoot.parent)).dot(up);
+  return base.addScaledVector(up, -Math.max(0, Math.min(height, jump))).add(offset);
 }
 
 /** The point of a footprint in the screen column at `ndcX`, held constant past the line's ends. */

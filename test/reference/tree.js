@@ -52,6 +52,7 @@ export function anatomyOf(actor) {
   const isOwnDrawable = (node) => isDrawable(node) && !isNested(node) && isInside(node, visualRoot);
   const parts = nodes.filter((node) => isOwnDrawable(node) || isNested(node) || node.type === 'UsePoint');
   return {
+    visualRoot,
     parts,
     drawables: parts.filter((node) => isOwnDrawable(node) && isShown(node, actor)),
     sortOrigin: sort?.sortOrigin ?? find(({ type }) => type === 'SortOrigin'),

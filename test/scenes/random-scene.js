@@ -115,10 +115,10 @@ class SceneBuilder extends RandomParts {
     const spot = place ? place.spot.map((value) => value + random.int(-6, 6)) : this.spot();
     const actor = world.actor(...spot, this.partsOf(name), { name, parent, host: place?.host, ...this.sortOptions() });
     this.transform(actor);
-    if (this.sometimes('rotation')) {
-      actor.rotateZ(random.next() * 6);
-      world.sortOf(actor).originMode = 'actor';
-    } else if (this.sometimes('origins', 0.7)) this.chooseOrigin(actor);
+    if (this.sometimes('rotation')) actor.rotateZ(random.next() * 6);
+    if (this.sometimes('rotation', 0.15)) world.visualRootOf(actor).rotateZ(random.next() * 6);
+    if (this.sometimes('origins', 0.2)) world.visualRootOf(actor).position.copy(world.offset(0, random.int(-12, 4)));
+    if (this.sometimes('origins', 0.7)) this.chooseOrigin(actor);
     if (this.sometimes('nested')) this.addNestedActor(actor);
     if (actor.visible && this.sometimes('hosts')) {
       const host = random.chance(0.6) ? this.addUsePoint(actor) : random.pick([actor, world.sortOf(actor)]);

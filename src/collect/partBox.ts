@@ -1,3 +1,4 @@
+// The box of one part that counts towards its actor's origin.
 import {
   type Sprite as Billboard,
   Box3,
@@ -13,14 +14,10 @@ import { isVisibleAlpha, Sprite } from '../data/Sprite.js';
 import type { OriginMode } from '../objects/actorOptions.js';
 import { SpriteState } from '../objects/SpriteState.js';
 import { localBox } from './localBox.js';
-import type { Mirror } from './Mirror.js';
-import { Node } from './Tree.js';
 
 const sprite = new Sprite();
-const toActor = new Matrix4();
 const scale = new Matrix4();
 const box = new Box3();
-const whole = new Box3();
 const shown = new Box3();
 const uv = new Vector2();
 const size = new Vector3();
@@ -80,48 +77,6 @@ function measurePart(object: Mesh, state: unknown, mode: OriginMode): boolean {
   return true;
 }
 
-/** An actor's visual, measured once in the actor's space. */
-export class Bounds {
-  readonly centre = new Vector3();
-  readonly halfSize = new Vector3();
-  /** For THREE.Sprites, which turn with the camera: how far they hang below the box, in the actor's height. */
-  hang = 0;
-  /** False if a part was still loading, hidden or of no size, so that it is worth measuring again. */
-  isFinal = true;
-
-  /** `mode` is the actor's when they were measured. The sorter's default may change while the actor is away. */
-  constructor(readonly mode: OriginMode) {}
-
-  /** Measures some parts of an actor, leaving out those that are hidden. Returns whether there were any. */
-  measure({ tree, poses, states }: Mirror, actor: number, parts: number[], mode: OriginMode): boolean {
-    let foot = Infinity;
-    whole.makeEmpty();
-    for (const part of parts) {
-      let isVisible = true;
-      for (let slot = part; slot !== actor; slot = tree.parent[slot]) isVisible &&= !!(tree.flags[slot] & Node.VISIBLE);
-      const object = tree.objectAt(part) as Mesh;
-      if (!isVisible || (!states[part] && (object.material as { visible?: boolean }).visible === false)) continue;
-      poses.writeRelative(part, actor, tree.parent, toActor);
-      if (!measurePart(object, states[part], mode)) this.isFinal = false;
-      else if ('isSprite' in object) {
-        const height = size.setFromMatrixColumn(toActor, 1).length();
-        foot = Math.min(foot, toActor.elements[13] + box.min.y * height);
-        whole.expandByPoint(size.setFromMatrixPosition(toActor));
-      } else {
-        const hadHeight = box.max.y > box.min.y;
-        whole.union(box.applyMatrix4(toActor));
-        foot = Math.min(foot, box.min.y);
-        if (hadHeight && box.min.equals(box.max)) this.isFinal = false;
-      }
-    }
-    if (whole.isEmpty() || !Number.isFinite(whole.getSize(size).length())) return false;
-    this.halfSize.copy(size).multiplyScalar(0.5);
-    whole.getCenter(this.centre);
-    this.hang = whole.min.y - foot;
-    return true;
-  }
-
-  equals(other: Bounds): boolean {
-    return this.centre.equals(other.centre) && this.halfSize.equals(other.halfSize) && this.hang === other.hang;
-  }
-}
+/** A part's box in its own space, valid until the next call; `null` while its size is unknown. */
+export const partBox = (object: Mesh, state: unknown, mode: OriginMode): Box3 | null =>
+  measurePart(object, state, mode) ? box : null;

@@ -1,6 +1,4 @@
 import {
-  BufferAttribute,
-  type BufferGeometry,
   type Color,
   DoubleSide,
   MeshBasicMaterial,
@@ -9,46 +7,10 @@ import {
   NormalBlending,
   type Texture,
 } from 'three';
-import { FAINTEST, type Sprite } from '../data/Sprite.js';
+import { FAINTEST } from '../data/Sprite.js';
 
-/** Sprites as ordinary geometry and materials: for shadows, raycasts, override materials and use outside a sorter. */
+/** Sprites' ordinary materials: for shadows, raycasts, override materials and use outside a sorter. */
 export type PlainMaterial = MeshBasicMaterial | MeshLambertMaterial;
-
-const SIZES = { position: 3, normal: 3, uv: 2, color: 4 };
-const TRIANGLES = [0, 1, 2, 2, 1, 3];
-
-/** Makes room for this many quads, and marks them as about to be rewritten. */
-export function resetQuads(geometry: BufferGeometry, count: number): void {
-  if (geometry.index?.count !== count * 6) {
-    geometry.dispose();
-    const index = Uint32Array.from({ length: count * 6 }, (_, i) => Math.floor(i / 6) * 4 + TRIANGLES[i % 6]);
-    geometry.setIndex(new BufferAttribute(index, 1));
-    for (const [name, size] of Object.entries(SIZES)) {
-      geometry.setAttribute(name, new BufferAttribute(new Float32Array(count * 4 * size), size));
-    }
-  }
-  for (const name in SIZES) geometry.attributes[name].needsUpdate = true;
-  geometry.boundingBox = geometry.boundingSphere = null;
-}
-
-/** Writes a sprite as a quad that faces +z, with its anchor at (x, y, z). */
-export function writeQuad(geometry: BufferGeometry, quad: number, sprite: Sprite, x = 0, y = 0, z = 0): void {
-  const { position, normal, uv, color } = geometry.attributes;
-  const { frame, picture, ux, uy, vx, vy } = sprite;
-  const mirrored = ux * vy < uy * vx;
-  for (let corner = 0; corner < 4; corner++) {
-    const u = (corner & 1) ^ +mirrored;
-    const v = corner >> 1;
-    const across = u - sprite.anchorX;
-    const up = v - sprite.anchorY;
-    const at = quad * 4 + corner;
-    position.setXYZ(at, x + across * ux + up * vx, y + across * uy + up * vy, z);
-    normal.setXYZ(at, 0, 0, 1);
-    if (!picture?.width) uv.setXY(at, u, v);
-    else uv.setXY(at, (frame[0] + u * frame[2]) / picture.width, 1 - (frame[1] + (1 - v) * frame[3]) / picture.height);
-    color.setXYZW(at, sprite.color.r, sprite.color.g, sprite.color.b, sprite.opacity);
-  }
-}
 
 /** What every way of drawing a sprite shares. */
 export const plainSettings = (lit: boolean): MeshBasicMaterialParameters => ({
@@ -100,6 +62,7 @@ export function syncPlainMaterial(
   lit: boolean,
   map: Texture | null,
   cutoff: number,
+  pinned: Partial<PlainMaterial> = {},
 ): PlainMaterial {
   if (!material || material instanceof MeshLambertMaterial !== lit) {
     const old = material;
@@ -107,10 +70,11 @@ export function syncPlainMaterial(
     if (old) copyEdits(old, material);
     old?.dispose();
   }
-  const transparent = !cutoff || material.blending !== NormalBlending;
+  const transparent = pinned.transparent ?? (!cutoff || material.blending !== NormalBlending);
   if (material.map !== map || material.transparent !== transparent) {
-    Object.assign(material, { map, transparent, depthWrite: !transparent, needsUpdate: true });
+    Object.assign(material, { map, transparent, needsUpdate: true });
   }
-  material.alphaTest = cutoff || FAINTEST;
+  material.depthWrite = pinned.depthWrite ?? !transparent;
+  material.alphaTest = pinned.alphaTest ?? (cutoff || FAINTEST);
   return material;
 }
