@@ -1,4 +1,5 @@
 import type { Camera, Object3D } from 'three';
+import { NONE } from './data/growth.js';
 import { report } from './data/problems.js';
 import { checkSequence } from './debug/sceneChecks.js';
 import { FEW, giveLevels } from './depth/giveLevels.js';
@@ -63,7 +64,7 @@ export class CameraPass {
   }
 
   /** Sorts, unless nothing has changed since the last time. `partCount` is that of the whole list. */
-  sort(camera: Camera, partCount: number): void {
+  sort(camera: Camera, partCount: number, isGuess: boolean): void {
     const { list, sequence, surface } = this;
     const isCurrent = this.batches?.isCurrent() !== false;
     if (isCurrent && this.version === list.version && sequence.view.matches(camera, surface)) return;
@@ -79,7 +80,7 @@ export class CameraPass {
     });
     if (!fits) report('depth-exhausted', this.sorter);
     if (sequence.rowFlags & Row.RANKED) this.giveRenderOrders();
-    checkSequence(sequence, this.sorter, camera);
+    checkSequence(sequence, this.sorter, isGuess ? null : camera);
     this.version = list.version;
   }
 
@@ -104,6 +105,26 @@ export class CameraPass {
     if (sequence.rowFlags & Row.BANDED) sortByBand(sequence);
     project(sequence, scope.keepsAll);
     return giveLevels(sequence, maxDepth);
+  }
+
+  /**
+   * An override pass of a few layers is compared with the camera's main pass, to find where those layers show. So it
+   * takes that one's levels.
+   */
+  followLevels({ sequence: main, version }: CameraPass): void {
+    const { list, sequence } = this;
+    const { view, row, level, drawnAt } = sequence;
+    const isSameView = view.toWorld.equals(main.view.toWorld) && view.projection.equals(main.view.projection);
+    if (version !== this.version || !isSameView || view.layerMask === main.view.layerMask) return;
+    for (let place = 0; place < sequence.count; place++) {
+      const twin = main.placeOf(row[place]);
+      if (twin === NONE || sequence.flags[place] & Row.BATCH) continue;
+      level[place] = main.level[twin];
+      drawnAt[place] = main.drawnAt[twin];
+    }
+    this.isDrawn = false;
+    if (!list.isSelectedFrom) list.touchAll();
+    list.isSelectedFrom = true;
   }
 
   /** What the renderer is to list for the last sort. */

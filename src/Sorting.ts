@@ -98,6 +98,8 @@ export class Sorting implements ActorService {
     pass.surface = this.watch.enter(root, pass.surface);
     this.camera = camera;
     this.sort(pass, camera);
+    const main = root.overrideMaterial && this.passes.get(camera.id);
+    if (main) pass.followLevels(main.pass);
     if (pass.surface.perObject) this.watch.awaitEnd(root);
     const objects = pass.draw();
     this.sorter.stats.drawCalls = pass.drawing.writer.count;
@@ -197,7 +199,7 @@ export class Sorting implements ActorService {
 
   private sort(pass: CameraPass, camera: Camera): void {
     this.pass = pass;
-    pass.sort(camera, this.collector.classifier.partCount);
+    pass.sort(camera, this.collector.classifier.partCount, camera === this.guess);
     writeStats(this.sorter.stats, this.collector, pass, this.values.maxDepth ?? Infinity);
     clearScratches();
   }

@@ -156,3 +156,14 @@ test.each([true, false])('a download past the limit is stopped, with its length 
   expect(message).toEqual(refused(`level.json has more than ${LIMITS.savedBytes} bytes; split it`));
   expect(megabytes).toBeLessThan((announced ? 0 : LIMITS.savedBytes / 2 ** 20) + 5);
 });
+
+test('a batch of a million sprites is saved and loaded', () => {
+  const { result } = runCapped(({ lib }) => {
+    const batch = new lib.SpriteBatch({ capacity: 1e6 });
+    for (let id = 0; id < 1e6; id++) batch.addSprite({ x: id % 1000, y: id / 1000, flipX: id % 2 === 1, color: id });
+    const loaded = new lib.SpriteSortLoader().parse(JSON.parse(JSON.stringify(batch)));
+    const { x, flipX, color } = loaded.getSpriteAt(999_999);
+    return [loaded.count, x, flipX, color.getHex()];
+  });
+  expect(result).toEqual([1e6, 999, true, 999_999]);
+});

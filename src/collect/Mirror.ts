@@ -1,5 +1,6 @@
 import { type LOD, Object3D, type Vector3 } from 'three';
 import { IdSet, NONE } from '../data/growth.js';
+import { sorterOf } from '../objects/family.js';
 import { hasCustomUpdate, takeInClassFields } from '../objects/options.js';
 import {
   INHERITED,
@@ -49,6 +50,8 @@ export class Mirror implements Watcher, TreeListener, SpreadReader {
   private readonly unwatchable = new IdSet();
   /** Parents of which only the newest children were taken in. */
   private readonly unchecked = new Set<number>();
+  /** The tops of the branches that have gone to another parent. */
+  private readonly leavers: Object3D[] = [];
 
   constructor(
     sorter: Object3D,
@@ -84,6 +87,8 @@ export class Mirror implements Watcher, TreeListener, SpreadReader {
       this.unchecked.clear();
     }
     this.poller.run(() => this.flush());
+    // three.js may have updated them in their new places already, and we have written them since.
+    for (const object of this.leavers.splice(0)) if (!sorterOf(object)) object.updateMatrixWorld(true);
   }
 
   /**
@@ -157,13 +162,18 @@ export class Mirror implements Watcher, TreeListener, SpreadReader {
   dropping(slot: number): void {
     const object = this.tree.objectAt(slot);
     const own = stateOf<State | undefined>(object);
+    const { parent } = this.fieldsAt(slot);
+    if (parent && parent !== this.tree.objects[this.tree.parent[slot]]) this.leavers.push(object);
+    // One that has changed parent had two slots for a moment, and the old one may have written its matrices last.
+    const heir = this.tree.find(object);
+    if (heir !== slot && heir !== NONE) this.notice(heir, TURNED);
     this.listener.dropping(slot);
     if (own?.watcher === this && own.slot === slot) {
       if (!own.sharesMatrices) this.writeMatrices(slot, false);
       own.watcher = null;
     }
     if (this.tree.flags[slot] & Node.ASLEEP) wake(object);
-    if (object.isLOD && this.tree.find(object) === slot) this.lods.delete(object as LOD);
+    if (object.isLOD && heir === slot) this.lods.delete(object as LOD);
     this.states[slot] = this.positions[slot] = this.poses.worlds[slot] = null;
     this.poses.hang(slot, NONE);
     this.unchecked.delete(slot);
@@ -238,6 +248,7 @@ export class Mirror implements Watcher, TreeListener, SpreadReader {
     const { poses } = this;
     const { flags } = this.tree;
     const fields = state ?? object;
+    const hasOwnWorld = flags[slot] & Node.CUSTOM_WORLD || !fields.matrixWorldAutoUpdate;
     let change: number;
     if (fields.matrixAutoUpdate && !fields.pivot && !(flags[slot] & Node.CUSTOM_LOCAL)) {
       change = poses.readPosition(slot, object.position, null) | poses.readTurn(slot, object);
@@ -247,7 +258,6 @@ export class Mirror implements Watcher, TreeListener, SpreadReader {
       change = poses.readLocal(slot, object.matrix);
     }
     if (change & TURNED && flags[slot] & Node.FRAMES) this.turnedFrames.add(slot);
-    const hasOwnWorld = flags[slot] & Node.CUSTOM_WORLD || !fields.matrixWorldAutoUpdate;
     if (hasOwnWorld) change = this.readOwnWorld(slot);
     else if (flags[slot] & Node.OWN_WORLD) change = POSE;
     flags[slot] = (flags[slot] & ~Node.OWN_WORLD) | (hasOwnWorld ? Node.OWN_WORLD : 0);

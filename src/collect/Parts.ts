@@ -130,6 +130,7 @@ export class Parts {
     rows.renderOrder[row] = fields.renderOrder && ownRenderOrder(mirror.tree.objectAt(slot));
     rows.layerMask[row] = fields.layers.mask;
     if (rows.renderOrder[row] !== 0) flags |= Row.ORDERED;
+    if (rows.layerMask[row] !== 1) flags |= Row.LAYERED;
     if (rows.pose[row] !== list.entries.pose[rows.entry[row]]) flags |= Row.APART;
     if (flags & (Row.LIST | Row.BATCH)) {
       rows.flags[row] = flags | (flags & Row.BATCH ? Row.SHOWN | Row.UNBOUNDED : 0);

@@ -58,6 +58,7 @@ export class Spreader {
       }
       if (!isDone) {
         pending.clear(slot, MOVED);
+        if (slot !== top) this.checkOwnWorld(slot);
         if (!(flags[slot] & Node.OWN_WORLD)) poses.move(slot);
         else if (slot !== top) pending.add(slot, POSE);
         reached.add(slot, MOVED);
@@ -73,11 +74,18 @@ export class Spreader {
     }
   }
 
+  /** A change from above may get here before the poller does, and must not overwrite a matrix that is now the user's. */
+  private checkOwnWorld(slot: number): void {
+    const { flags, objects } = this.tree;
+    if (flags[slot] & Node.POLLED && !objects[slot]?.matrixWorldAutoUpdate) flags[slot] |= Node.OWN_WORLD;
+  }
+
   private spread(top: number, change: number): void {
     const { tree, poses, pending, reached } = this;
     const { parent, firstChild, nextSibling, flags } = tree;
     const { poseOf } = poses;
     for (let slot = top; slot !== NONE; ) {
+      this.checkOwnWorld(slot);
       const own = flags[slot];
       pending.clear(slot, change);
       poseOf[slot] = own & Node.POSED ? slot : poseOf[parent[slot]];

@@ -46,15 +46,23 @@ function trimUserQuad({ geometry, material }: Mesh): boolean {
   const corners = geometry.attributes.uv as BufferAttribute | undefined;
   if (!map || !(alphaTest || transparent) || !corners || box.min.z !== box.max.z) return true;
   const picture = Picture.of(map);
+  const middle = box.getCenter(new Vector3());
+  // Negative where the picture is mirrored.
+  const sense = new Vector2();
   shown.makeEmpty();
   for (let i = 0; i < corners.count; i++) {
     uv.fromBufferAttribute(corners, i).applyMatrix3(map.matrix);
+    sense.x += uv.x * (geometry.attributes.position.getX(i) - middle.x);
+    sense.y += uv.y * (geometry.attributes.position.getY(i) - middle.y);
     shown.expandByPoint(size.set(Math.round(uv.x * picture.width), Math.round((1 - uv.y) * picture.height), 0));
   }
   shown.getSize(size);
   sprite.setFrame(picture, [Math.max(0, shown.min.x), Math.max(0, shown.min.y), size.x, size.y]);
   sprite.cutoff = alphaTest;
-  return trim();
+  const isLoaded = trim();
+  scale.makeScale(sense.x < 0 ? -1 : 1, sense.y < 0 ? -1 : 1, 1);
+  box.translate(size.copy(middle).negate()).applyMatrix4(scale).translate(middle);
+  return isLoaded;
 }
 
 /** Leaves a part's box, in its own space, in `box`. Returns false while its size is unknown. */

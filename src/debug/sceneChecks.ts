@@ -13,9 +13,11 @@ const VICTIMS = 64;
 
 const areaOf = ({ left, right, bottom, top }: Rectangle): number => (right - left) * (top - bottom);
 
-export function checkSequence(sequence: Sequence, sorter: Object3D, camera: Camera): void {
+/** With no `camera`, the view is only a guess. */
+export function checkSequence(sequence: Sequence, sorter: Object3D, camera: Camera | null): void {
   const { view, rules } = sequence;
   if (rules.problem) report(rules.problem, sorter);
+  if (!camera) return;
   if (view.perspective) report('perspective-camera', camera);
   else checkRange(sequence);
   if (!view.perspective && sequence.largest * 4 > view.right - view.left) checkGround(sequence);

@@ -6,6 +6,8 @@ import { stack } from './stack.js';
 
 /** Up to this many things each have a step of their own. Past it, steps are saved. */
 export const FEW = 1024;
+/** Steps. Selective effects take depths within a ten-thousandth of the camera's range for the same. */
+const LAYER_GAP = 448;
 const LIT_MESH = Row.MESH | Row.LIT;
 
 /**
@@ -64,7 +66,18 @@ function tryLevels(sequence: Sequence, backToFront: boolean, maxDepth: number): 
     highest: clamps ? near - step : Infinity,
     usesGrid: false,
     shares: backToFront || count > FEW || hasSpans,
+    layerGap: 0,
   };
+
+  // Until an effect is known to need them, gaps between layers get no more depth than a small scene may take anyway.
+  const { isSelectedFrom } = sequence.list;
+  const wantsGaps = sequence.rowFlags & Row.LAYERED && (isSelectedFrom || count <= FEW) && !view.surface.overridden;
+  sequence.selectable = false;
+  if (wantsGaps && clamps && !backToFront) {
+    stack(sequence, { ...stacking, usesGrid: true, layerGap: LAYER_GAP * step });
+    sequence.selectable = fits() && (isSelectedFrom || sequence.used <= (FEW + 1) * step);
+    if (sequence.selectable) return true;
+  }
   // The user's lit materials see the offset, so for them it is worth the time to keep it small.
   const needsGrid = view.tilted ? thickest > 0 : sequence.uneven || (hasLitMesh && !backToFront);
   if (!needsGrid || view.perspective) {

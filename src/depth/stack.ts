@@ -10,13 +10,16 @@ export interface Stacking {
   usesGrid: boolean;
   /** Whether things of one draw may have the same level. */
   shares: boolean;
+  /** With the grid, the depth between things on different camera layers, if more than a step. A floor is on the first. */
+  layerGap: number;
 }
 
 const grid = new Grid();
-/** By cell: the nearest level so far, the draw that has it, and the nearest that the depth buffer will hold. */
+/** By cell: the nearest level so far, its draw, the nearest level that the depth buffer will hold, and the top's layers. */
 const tops = createCells();
 const drawsOnTop = createCells();
 const written = createCells();
+const layersOnTop = createCells();
 
 /**
  * The depth rule: each thing lies one step over its floor, or over whatever came before it that it may overlap.
@@ -25,7 +28,7 @@ const written = createCells();
  * drawn in its turn only has to clear what is not. Writes `level`, `top` and `used`, and leaves the level that was
  * under a sealed model in its `beneath`.
  */
-export function stack(sequence: Sequence, { lowest, highest, usesGrid, shares }: Stacking): void {
+export function stack(sequence: Sequence, { lowest, highest, usesGrid, shares, layerGap }: Stacking): void {
   const { view, draw, floor, level, thickness, beneath, count, backToFront } = sequence;
   const { step, tilted } = view;
   // A sloping plane is not drawn exactly where it lies.
@@ -36,7 +39,8 @@ export function stack(sequence: Sequence, { lowest, highest, usesGrid, shares }:
     written.fill(-Infinity);
     sequence.measureAll();
   }
-  const { edges } = sequence;
+  const { edges, row: rowAt } = sequence;
+  const { layerMask } = sequence.list.rows;
   // The same three for the screen as a whole, and the top of the last thing that filled it.
   let top = -Infinity;
   let drawOnTop = NaN;
@@ -60,12 +64,15 @@ export function stack(sequence: Sequence, { lowest, highest, usesGrid, shares }:
 
     if (!fills) {
       const clears = skipsBlended ? written : tops;
+      const layers = layerMask[rowAt[place]];
+      if (layers !== 1) least = Math.max(least, start + layerGap);
       grid.cover(edges, place * 4);
       const { firstRow, lastRow, firstColumn, lastColumn } = grid;
       for (let row = firstRow * GRID_SIZE; row <= lastRow * GRID_SIZE; row += GRID_SIZE) {
         for (let cell = row + firstColumn; cell <= row + lastColumn; cell++) {
           const over = canShare && drawsOnTop[cell] === own ? clears[cell] : clears[cell] + gap;
           if (over > least) least = over;
+          if (layersOnTop[cell] !== layers && clears[cell] + layerGap > least) least = clears[cell] + layerGap;
           if (clears[cell] > under) under = clears[cell];
         }
       }
@@ -74,6 +81,7 @@ export function stack(sequence: Sequence, { lowest, highest, usesGrid, shares }:
           if (least + rise < tops[cell]) continue;
           tops[cell] = least + rise;
           drawsOnTop[cell] = own;
+          layersOnTop[cell] = layers;
           if (writes) written[cell] = least + rise;
         }
       }

@@ -70,7 +70,7 @@ export class Drawing {
   finish(): void {
     const { sequence, queue, writer } = this;
     const { view } = sequence;
-    if (view.tilted && !view.surface.overridden && !view.surface.perObject) this.addDepth();
+    if ((view.tilted || sequence.selectable) && !view.surface.overridden && !view.surface.perObject) this.addDepth();
     writer.finish();
     this.meshes.finish();
     queue.finish();
@@ -250,16 +250,24 @@ export class Drawing {
     return outside;
   }
 
-  /** In a tilted view nothing flat has written its depth. Depth of field, and water outside the sorter, need it. */
+  /**
+   * What is blended has written no depth. In a tilted view that is all flat things, and depth of field and water outside
+   * the sorter need that of the hard-edged ones. An effect that selects by depth needs that of all.
+   */
   private addDepth(): void {
-    const { sequence, writer } = this;
-    this.masked.length = 0;
+    const { sequence, writer, masked } = this;
+    const { draw, flags, level, selectable } = sequence;
+    masked.length = 0;
     for (let place = 0; place < sequence.count; place++) {
-      if (sequence.draw[place] === Draw.BLENDED && sequence.flags[place] & (Row.HARD | Row.HARD_IF_MAGNIFIED))
-        this.masked.push(place);
+      if (draw[place] !== Draw.BLENDED || flags[place] & Row.BATCH) continue;
+      if (!(flags[place] & Row.MESH)) {
+        if (selectable || flags[place] & (Row.HARD | Row.HARD_IF_MAGNIFIED)) masked.push(place);
+      } else if (selectable && !(flags[place] & (Row.DEPTHLESS | Row.DEFORMS))) {
+        this.meshes.addFlat(place, level[place], DEPTH, null);
+      }
     }
     writer.use(DEPTH);
-    writer.add(this.masked.items, 0, this.masked.length);
+    writer.add(masked.items, 0, masked.length);
   }
 
   private addOverridden(): void {

@@ -62,6 +62,8 @@ export const Row = {
   APART: 1 << 23,
   /** It has a `renderOrder`. */
   ORDERED: 1 << 24,
+  /** It is not just on the first of the camera's layers. */
+  LAYERED: 1 << 25,
 } as const;
 
 /** The bits of `Entries.flags`. */
@@ -166,6 +168,8 @@ export class DrawList {
   readonly loose = new Set<Object3D>();
   /** Entries keep their sort values. */
   frozen = false;
+  /** Some render has drawn the depth of a few layers alone, as a selective effect does to find their pixels. */
+  isSelectedFrom = false;
   /** Rises with each collection that changes anything. */
   version = 0;
   /** The entries that have changed lately. The others are *still*, and each view keeps those in order. */

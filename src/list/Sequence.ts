@@ -107,6 +107,8 @@ export class Sequence extends Columns {
   uneven = false;
   /** Some things have the same level. */
   shared = false;
+  /** Things on different camera layers are far enough apart for an effect to select them by their depth. */
+  selectable = false;
   /** The nearest level in use, and the most that anything was lifted off its floor. */
   top = 0;
   used = 0;

@@ -131,6 +131,8 @@ export function defineWatched(prototype: Object3D, createState: (object: never) 
         const state = this[STATE];
         // Whoever assigns a matrix or an array has it as well as one who reads it.
         if ((isMatrix || name === 'children') && state[name]) void this[name];
+        // A matrix that stops updating stays as the last sort has it.
+        if (value === false && name.endsWith('AutoUpdate')) void this.matrix;
         if (value !== state[name]) state.notice(change);
         state[name] = value;
       },

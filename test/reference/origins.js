@@ -21,8 +21,9 @@ function opaquePoints(quad) {
 }
 
 function extentOf(object, mode, view) {
-  if (mode === 'auto' && object.type === 'SpriteMesh' && optionsOf(object).anchor.y < 0.5)
-    return [worldPositionOf(object)];
+  // Scenes note an edited geometry in `userData`. It counts as any mesh's does.
+  const hasAnchor = object.type === 'SpriteMesh' && !object.userData.hasOwnGeometry;
+  if (mode === 'auto' && hasAnchor && optionsOf(object).anchor.y < 0.5) return [worldPositionOf(object)];
   const quad = quadOf({ object }, view);
   if (mode === 'opaque-bounds') return opaquePoints(quad);
   return [quad.corner(0, 0), quad.corner(1, 0), quad.corner(0, 1), quad.corner(1, 1)];

@@ -58,7 +58,7 @@ function planeCorner(mesh) {
 export function quadOf({ object, spriteId }, view) {
   if (spriteId !== undefined) return batchSpriteQuad(object, spriteId);
   if (object.type === 'SpriteMesh') return spriteQuad(optionsOf(object), object, worldMatrixOf(object));
-  const { map, color, opacity, alphaTest, transparent } = object.material;
+  const { map, color, opacity, alphaTest, transparent } = [object.material].flat()[0];
   const corner = object.isSprite ? billboardCorner(object, view) : planeCorner(object);
   return { corner, map, frame: wholeImage(map), color, opacity, alphaTest, blends: transparent };
 }

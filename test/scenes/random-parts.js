@@ -3,6 +3,28 @@ import { figureAtlas, figureTexture } from './art.js';
 
 const USER_KINDS = ['opaque', 'masked', 'lit', 'transparent', 'sprite'];
 
+/** What games do to a mesh of their own. None of it may change the picture. */
+const MESH_HABITS = [
+  ({ material }) => Object.assign(material, { depthTest: false }),
+  ({ material }) => Object.assign(material, { depthWrite: false }),
+  ({ material }) => Object.assign(material, { polygonOffset: true, polygonOffsetUnits: -4000 }),
+  ({ material }) => Object.assign(material, { onBeforeCompile() {} }),
+  (mesh) => Object.assign(mesh, { frustumCulled: false, onBeforeRender: () => mesh.updateMatrixWorld() }),
+  (mesh) => {
+    if (mesh.isSprite) return;
+    mesh.geometry.addGroup(0, 6, 0);
+    mesh.material = [mesh.material];
+  },
+];
+
+/** The same for a SpriteMesh. Each has three.js draw it. */
+const SPRITE_HABITS = [
+  (sprite) => Object.assign(sprite, { onBeforeRender() {} }),
+  ({ material }) => Object.assign(material, { depthTest: false }),
+  ({ material }) => Object.assign(material, { polygonOffset: true, polygonOffsetUnits: -4000 }),
+  ({ geometry, userData }) => Object.assign(userData, { hasOwnGeometry: !!geometry.translate(0, 0, 0) }),
+];
+
 export class RandomParts {
   constructor(world, random, features) {
     Object.assign(this, { world, random, features });
@@ -57,6 +79,8 @@ export class RandomParts {
             random.pick([{ opacity: 0.6 }, { alphaMode: 'blended' }, { alphaMode: 'masked' }])),
           lit: this.sometimes('lit'),
         });
+    if (this.sometimes('habits', 0.4)) random.pick(part.isSpriteMesh ? SPRITE_HABITS : MESH_HABITS)(part);
+    if (this.sometimes('cameraLayers', 0.1)) part.layers.enable(1);
     part.name = name;
     part.userData.renderOrder = 0;
     return part;

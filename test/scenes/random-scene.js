@@ -9,7 +9,7 @@ export const FEATURES = [
   ...['ties', 'parts', 'nested', 'bare', 'origins', 'depths', 'hidden', 'invert', 'renderOrderMode'],
   ...['userMeshes', 'soft', 'lit', 'manyTextures', 'flips', 'scale', 'rotation', 'layers', 'zIndex'],
   ...['groups', 'hosts', 'batches', 'softBatches', 'footprints', 'silhouettes'],
-  ...['xz', 'rolled', 'tilted', 'far', 'tiles'],
+  ...['xz', 'rolled', 'tilted', 'far', 'tiles', 'habits', 'cameraLayers'],
 ];
 
 /** About half of the features, chosen by the seed. */
