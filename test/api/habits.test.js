@@ -168,9 +168,9 @@ test.each([
 });
 
 test('a scene with a node material loads as it does with ObjectLoader', async () => {
-  const { MeshBasicNodeMaterial } = await import('three/webgpu');
+  const { NodeMaterial } = await import('three/webgpu');
   const game = new Game();
-  game.person('person', 40, 40, {}, new THREE.Mesh(new THREE.PlaneGeometry(), new MeshBasicNodeMaterial()));
+  game.person('person', 40, 40, {}, new THREE.Mesh(new THREE.PlaneGeometry(), new NodeMaterial()));
   const [expected, actual] = [THREE.ObjectLoader, SpriteSortLoader].map((Loader) => {
     return new Loader().parse(JSON.parse(JSON.stringify(game.scene))).getObjectByProperty('isMesh', true).material.type;
   });

@@ -46,6 +46,7 @@ const FAULTS = [
   ['out-of-depth-range', ({ actor }) => named(actor).position.setZ(50)],
   ['out-of-depth-range', ({ actor }) => named(actor).position.setZ(-2000)],
   ['out-of-depth-range', ({ actor, sort }) => [named(actor), set(sort, { depthScale: 1 })]],
+  ['ignored-option', ({ mesh }) => set(named(mesh), { material: new THREE.MeshBasicMaterial(), opacity: 0.5 })],
   ['depth-exhausted', ({ game }) => set(named(game.sorter), { maxDepth: 0 })],
   ['frame-outside-image', ({ mesh }) => set(named(mesh), { frame: [0, 0, 16, 32], map: solidTexture(4, 4, RED) })],
   [
