@@ -46,7 +46,11 @@ testSeeds('pick agrees with the picture at every pixel', 0.3, async (stage, seed
   const misses = await stage.run(({ lib, scenes, paint, draw, compare }, seeds) => {
     const nameOf = (hit) => (hit ? `${hit.actor.name} / ${hit.object.name} / ${hit.spriteId}` : 'nothing');
     return seeds.flatMap((seed) => {
-      const world = scenes.randomScene(lib, 2000 + seed, undefined, { width: 64, height: 64, count: 12 });
+      const world = scenes.randomScene(lib, 2000 + seed, scenes.randomFeatures(2000 + seed, scenes.PICKED_FEATURES), {
+        width: 64,
+        height: 64,
+        count: 12,
+      });
       const expected = paint(world);
       compare(world.name, expected, draw(world));
       const misses = expected.topmost.flatMap((topmost, pixel) => {

@@ -16,6 +16,9 @@ export const NUDGE = 1 / 16;
 /** A number that is the same at three corners may be off by this much between them. */
 export const TEST_MARGIN = 1e-5;
 
+/** How many times its own size a sprite may reach, with its line and its effect, and still be cut rightly. */
+export const CUT_REACH = 8.5;
+
 /** The texels of a row's *shape*. Directions are in world space. */
 export const SHAPE = {
   /** The quad's edge along the frame's width, and the anchor's x. */
@@ -26,14 +29,42 @@ export const SHAPE = {
   FRAME: 2,
   /** Colour and opacity. */
   TINT: 3,
-  /** The alpha test, or 0 to blend. */
+  /** The alpha test or 0 to blend; the fade of the whole picture; `STYLE_BITS`; and the width of its line. */
   STYLE: 4,
   TEXELS: 5,
 };
 
+export const STYLE_BITS = { ADDS: 1, EFFECT: 2 };
+
+/** The least alpha that is part of an actor's shape. */
+export const SHAPE_ALPHA = 0.5;
+
+/** The texels of a *peer*. The first three have the rows of its `Stencil.toTexels`, and one more number each. */
+export const PEER = {
+  /** `role << ROLE_SHIFT | map`. */
+  ACROSS: 0,
+  /** Its opacity. */
+  UP: 1,
+  /** Its alpha test. */
+  DIVISOR: 2,
+  FRAME: 3,
+  TEXELS: 4,
+};
+export const ROLE_SHIFT = 5;
+
+/** What a peer is to a part. */
+export const PEER_ROLE = {
+  /** It is in front, and they fade as one. */
+  COVERS: 0,
+  /** One line goes round both. */
+  SELF: 1,
+  BEHIND: 2,
+  IN_FRONT: 3,
+};
+
 /**
  * The first texel of an *entry* is x, y and level in view space, then `id << ID_SHIFT | map << 1 | isBatchSprite`.
- * One more follows for each of `PLACED`, `CUT` and `PAINTED` that the draw has, in that order.
+ * More follow for the features in `ENTRY_TEXELS` that the draw has.
  */
 export const ID_SHIFT = 6;
 /** The map of a solid colour. */
@@ -87,20 +118,31 @@ export const FEATURES = {
   DISCARDS: 262144,
   /** A texture is `BLOCKY`, and pixels have one size. */
   NUDGED: 524288,
+  /** Entries have a flash. */
+  FLASHED: 2 ** 20,
+  /** Entries have an effect's data, and `Packing.kept`. */
+  DATA: 2 ** 21,
+  /** Entries have their first peer and the number of them, and the colour of their line. */
+  PEERED: 2 ** 22,
+  /** Some sprites have a style other than the plain one; some add their light; the draw has an effect. */
+  STYLED: 2 ** 23,
+  ADDS: 2 ** 24,
+  EFFECT: 2 ** 25,
+  /** The batch's records also have a flash, an effect's data and `Packing.kept`. */
+  LONG: 2 ** 26,
 };
 
+const ENTRY_TEXELS = { PLACED: 1, CUT: 1, PAINTED: 1, FLASHED: 1, DATA: 2, PEERED: 2 };
+export type EntryLayout = Record<`${keyof typeof ENTRY_TEXELS}_TEXEL` | 'ENTRY_TEXELS', number>;
+
 /** Where an entry has each of its further texels, and how many it has in all. */
-export function entryLayout(
-  features: number,
-): Record<`${'PLACED' | 'CUT' | 'PAINTED'}_TEXEL` | 'ENTRY_TEXELS', number> {
-  const CUT_TEXEL = features & FEATURES.PLACED ? 2 : 1;
-  const PAINTED_TEXEL = features & FEATURES.CUT ? CUT_TEXEL + 1 : CUT_TEXEL;
-  return {
-    PLACED_TEXEL: 1,
-    CUT_TEXEL,
-    PAINTED_TEXEL,
-    ENTRY_TEXELS: PAINTED_TEXEL + (features & FEATURES.PAINTED ? 1 : 0),
-  };
+export function entryLayout(features: number): EntryLayout {
+  const layout = { ENTRY_TEXELS: 1 } as EntryLayout;
+  for (const name of Object.keys(ENTRY_TEXELS) as (keyof typeof ENTRY_TEXELS)[]) {
+    layout[`${name}_TEXEL`] = layout.ENTRY_TEXELS;
+    if (features & FEATURES[name]) layout.ENTRY_TEXELS += ENTRY_TEXELS[name];
+  }
+  return layout;
 }
 
 /** The numbers that steer one draw. */
@@ -128,6 +170,9 @@ export const createUniforms = () => ({
   batchUnit: 0,
   batchCutoff: 0,
   batchMap: 0,
+  /** Its `STYLE_BITS`, and what its sprites flash to. */
+  batchStyle: 0,
+  batchFlash: new Vector3(),
   /** A sprite's row is `dot(rowOf, (x, y, 1))`, up to `lastRow`. The rows' levels start at `firstLevel` in the table. */
   rowOf: new Vector3(),
   lastRow: 0,
@@ -139,4 +184,6 @@ export const createUniforms = () => ({
 export type Uniforms = ReturnType<typeof createUniforms>;
 
 /** The data textures. `entries` has the listed ids of a whole batch, and `shapes` the levels of its rows. */
-export const TABLES = ['entries', 'shapes', 'positions', 'records'] as const;
+export const TABLES = ['entries', 'shapes', 'positions', 'records', 'peers'] as const;
+/** A whole batch has no peers, and nothing else has positions. */
+export const TABLES_IN_DRAW = 4;

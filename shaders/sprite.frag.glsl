@@ -10,29 +10,39 @@ uniform mat3 ss_matrices[MAPS];
 #define SAMPLE(i) if (map == i) texel = textureLod(ss_maps[i], uv / ss_info[i].xy, 0.0);
 #endif
 
-vec4 ssShade() {
-  vec2 uv = vSpriteUv;
-  int map = 0;
-#ifdef CHOOSES_MAP
-  map = int(vMap + 0.5);
-#endif
-#ifdef HAS_GRADIENTS
-  vec2 dx = dFdx(uv);
-  vec2 dy = dFdy(uv);
-#endif
-  uv = min(max(uv, vClamp.xy), vClamp.zw);
+// Both are applied after lighting.
+vec4 ssFlash = vec4(0.0);
+float ssAdds = 0.0;
+
+// `uv` is kept inside the frame, and `unclamped` is not.
+vec4 ssSample(int map, vec2 uv, vec2 unclamped, vec2 dx, vec2 dy) {
 #ifndef HAS_FILTERED
   uv = floor(uv) + 0.5;
 #endif
 #ifdef HAS_TRANSFORMED
   mat3 matrix = ss_matrices[min(map, MAPS - 1)];
-  if (matrix != mat3(1.0)) uv = (matrix * vec3(vSpriteUv, 1.0)).xy;
+  if (matrix != mat3(1.0)) uv = (matrix * vec3(unclamped, 1.0)).xy;
   dx = mat2(matrix) * dx;
   dy = mat2(matrix) * dy;
 #endif
-
   vec4 texel = vec4(1.0);
   SAMPLE_MAPS
+  return texel;
+}
+
+vec4 withPeers(vec4 texel);
+
+vec4 ssShade() {
+  int map = 0;
+#ifdef CHOOSES_MAP
+  map = int(vMap + 0.5);
+#endif
+  vec2 uv = min(max(vSpriteUv, vClamp.xy), vClamp.zw);
+#ifdef HAS_GRADIENTS
+  vec4 texel = ssSample(map, uv, vSpriteUv, dFdx(vSpriteUv), dFdy(vSpriteUv));
+#else
+  vec4 texel = ssSample(map, uv, vSpriteUv, vec2(0.0), vec2(0.0));
+#endif
 #ifdef HAS_DECODED
   if (hasTrait(map, TRAIT_ENCODED)) texel = sRGBTransferEOTF(texel);
   if (hasTrait(map, TRAIT_PREMULTIPLIED)) {
@@ -45,12 +55,28 @@ vec4 ssShade() {
 #ifdef HAS_TINTED
   texel *= vTint;
 #endif
+#ifdef EFFECT_SHADES
+  // A whole number may be off between the corners, and games use them as indices.
+  vec4 data = mix(vData, round(vData), lessThan(abs(vData - round(vData)), TEST_MARGIN * max(abs(vData), 1.0)));
+  if (vStyle.z > 0.5) texel = spriteColor(texel, vCorner.xy, data);
+#endif
 
 #ifdef HAS_CUT
   if (any(lessThan(vCut, vec4(0.0)))) discard;
 #endif
 #ifdef HAS_TESTED
   if (vCutoff > 0.0) texel.a = texel.a < vCutoff - TEST_MARGIN ? 0.0 : 1.0;
+#endif
+#ifdef HAS_FLASHED
+  ssFlash = vFlash;
+#endif
+#ifdef HAS_ADDS
+  ssAdds = vStyle.y;
+#endif
+#ifdef HAS_PEERED
+  texel = withPeers(texel);
+#elif defined(HAS_STYLED)
+  texel.a *= vStyle.x;
 #endif
 #ifdef HAS_DISCARDS
   if (texel.a < ss_cutoff) discard;

@@ -3,7 +3,6 @@ vec3 ssPosition;
 vec3 ssNormal;
 float ssDepth;
 
-#define fetch(table, texel) texelFetch(table, ivec2((texel) & (TEXELS_IN_ROW - 1), (texel) >> ROW_SHIFT), 0)
 #define fetchNumber(table, index) fetch(table, (index) >> 2)[(index) & 3]
 
 // A quad in view space. Its `origin` is where the anchor truly is.
@@ -18,6 +17,12 @@ struct Quad {
   float level;
   float ground;
   int map;
+  // The fade, `STYLE_BITS` and the width of its line.
+  vec3 style;
+  vec4 flash;
+  vec4 data;
+  vec4 kept;
+  vec2 peers;
 };
 
 #ifdef HAS_ROWS
@@ -35,6 +40,9 @@ void readRow(int row, inout Quad quad) {
 #ifdef HAS_TESTED
   quad.cutoff = fetch(ss_shapes, at + SHAPE_STYLE).x;
 #endif
+#ifdef HAS_STYLED
+  quad.style = fetch(ss_shapes, at + SHAPE_STYLE).yzw;
+#endif
 }
 #endif
 
@@ -42,7 +50,17 @@ void readRow(int row, inout Quad quad) {
 // `quad.origin` comes in as the sprite's position in the batch. Returns whether it is drawn.
 bool readSprite(int id, inout Quad quad) {
   vec4 pose = vec4(1.0, 1.0, 0.0, 1.0);
-#ifdef HAS_POSED
+  quad.style = vec3(1.0, ss_batchStyle, 0.0);
+  quad.flash = quad.data = vec4(0.0);
+  quad.kept = vec4(0.0, 0.0, 1.0, 1.0);
+  quad.peers = vec2(0.0);
+#ifdef HAS_LONG
+  int at = id * 6;
+  pose = uintBitsToFloat(fetch(ss_records, at + 2));
+  quad.flash = vec4(ss_batchFlash, 1.0) * uintBitsToFloat(fetch(ss_records, at + 3).x);
+  quad.data = uintBitsToFloat(fetch(ss_records, at + 4));
+  quad.kept = uintBitsToFloat(fetch(ss_records, at + 5));
+#elif defined(HAS_POSED)
   int at = id * 3;
   pose = uintBitsToFloat(fetch(ss_records, at + 2));
 #else
@@ -59,10 +77,13 @@ bool readSprite(int id, inout Quad quad) {
   quad.level = fetchNumber(ss_shapes, int(clamp(row, 0.0, ss_lastRow)) + int(ss_firstLevel)) + ss_lift;
 #endif
   quad.frame = look.y == 0u ? vec4(0.0, 0.0, abs(image)) : vec4(look.x & 65535u, look.x >> 16, look.y & 65535u, look.y >> 16);
-  vec2 size = quad.frame.zw * pose.xy * ss_batchUnit * (1.0 - 2.0 * vec2(look.w >> 19 & 1u, look.w >> 20 & 1u));
+  bool isRotated = quad.kept.z < 0.0;
+  vec2 size = (isRotated ? quad.frame.wz : quad.frame.zw) * pose.xy * ss_batchUnit * (1.0 - 2.0 * vec2(look.w >> 19 & 1u, look.w >> 20 & 1u));
   vec2 turn = pose.z == 0.0 ? vec2(1.0, 0.0) : vec2(cos(pose.z), sin(pose.z));
-  quad.across = (ss_batchX * turn.x + ss_batchY * turn.y) * size.x;
-  quad.up = (ss_batchY * turn.x - ss_batchX * turn.y) * size.y;
+  vec3 across = (ss_batchX * turn.x + ss_batchY * turn.y) * size.x;
+  vec3 up = (ss_batchY * turn.x - ss_batchX * turn.y) * size.y;
+  quad.across = isRotated ? up : across;
+  quad.up = isRotated ? -across : up;
   quad.anchor = place.xy;
   vec3 feet = ss_batchOrigin + ss_batchX * quad.origin.x + ss_batchY * quad.origin.y;
   quad.origin = feet + ss_batchY * place.w;
@@ -122,6 +143,33 @@ void mapCorner(Quad quad, vec2 corner) {
 #endif
 }
 
+// Passes the looks on. Returns where an effect moves a corner to.
+vec2 styleCorner(Quad quad, vec2 corner) {
+#ifdef HAS_FLASHED
+  vFlash = quad.flash;
+#endif
+#ifdef HAS_STYLED
+  int bits = int(quad.style.y);
+  vStyle = vec4(quad.style.x, (bits & STYLE_ADDS) != 0, (bits & STYLE_EFFECT) != 0, quad.style.z);
+#endif
+#ifdef HAS_PEERED
+  vPeers = quad.peers;
+  vCorner = corner.xyxy;
+#endif
+#ifdef HAS_EFFECT
+  bool isRotated = quad.kept.z < 0.0;
+  vData = quad.data;
+  vCorner = vec4(quad.kept.xy + abs(quad.kept.zw) * (isRotated ? vec2(1.0 - corner.y, corner.x) : corner), corner);
+#ifdef EFFECT_MOVES
+  if (vStyle.z > 0.0) {
+    vec2 offset = spriteOffset(vCorner.xy, quad.data);
+    return corner + (isRotated ? vec2(offset.y, -offset.x) : offset) / quad.frame.zw;
+  }
+#endif
+#endif
+  return corner;
+}
+
 bool ssPlace() {
   int index = gl_InstanceID * CHUNK + int(position.z);
   vec2 corner = position.xy;
@@ -150,6 +198,17 @@ bool ssPlace() {
   quad.origin.z = placed.x;
   quad.ground = placed.y;
 #endif
+#ifdef HAS_FLASHED
+  quad.flash = uintBitsToFloat(fetch(ss_entries, at + FLASHED_TEXEL));
+#endif
+#ifdef HAS_DATA
+  quad.data = uintBitsToFloat(fetch(ss_entries, at + DATA_TEXEL));
+  quad.kept = uintBitsToFloat(fetch(ss_entries, at + DATA_TEXEL + 1));
+#endif
+#ifdef HAS_PEERED
+  quad.peers = uintBitsToFloat(fetch(ss_entries, at + PEERED_TEXEL).xy);
+  vLine = uintBitsToFloat(fetch(ss_entries, at + PEERED_TEXEL + 1));
+#endif
 #if defined(HAS_ROWS) && defined(HAS_BATCH)
   if ((entry.w & 1u) == 0u) readRow(int(entry.w >> ID_SHIFT), quad);
   else if (!readSprite(int(entry.w >> ID_SHIFT), quad)) return false;
@@ -160,6 +219,7 @@ bool ssPlace() {
 #endif
 #endif
 
+  vec3 unnudged = quad.origin;
 #ifdef HAS_NUDGED
   nudge(quad);
 #endif
@@ -171,20 +231,29 @@ bool ssPlace() {
   float rise = (top.x - top.y) - (bottom.x - bottom.y);
   float fold = rise == 0.0 ? 0.0 : clamp((bottom.y - bottom.x) / rise, 0.0, 1.0);
   corner.y = isUpper ? mix(fold, 1.0, corner.y) : fold * corner.y;
-  ssPosition = cornerOf(quad, corner);
+#endif
+#ifdef HAS_PEERED
+  corner += (2.0 * corner - 1.0) * quad.style.z / quad.frame.zw;
+  // Peers are looked at as if nothing had been moved. Between two texels, the one counts that a nudge would show.
+  vPoint = cornerOf(quad, corner) - quad.origin + unnudged;
+#ifndef HAS_PERSPECTIVE
+  vPoint = vec3(vPoint.xy + vec2(NUDGE, -NUDGE) / 8.0 * ss_screen.zw, 1.0);
+#endif
+#endif
+  ssPosition = cornerOf(quad, styleCorner(quad, corner));
+#ifdef HAS_TILTED
   vec2 depths = boardAndGround(quad, ssPosition.xy);
   // One that lies flat, as a shadow or a floor tile does, is no board.
   bool isLying = abs(dot(normalize(ssNormal), normalize(vec3(-ss_slopes.zw, 1.0)))) > 0.999;
   ssDepth = min(max(isLying ? ssPosition.z + ss_limits.y : depths.x, depths.y), ss_limits.x);
 #else
-  ssPosition = cornerOf(quad, corner);
   ssDepth = quad.level;
 #endif
 
   mapCorner(quad, corner);
 #ifdef HAS_CUT
   // The distance inside each edge of the cut. An edge that is far off is brought near, to keep its precision.
-  vec2 reach = abs(quad.across.xy) + abs(quad.up.xy);
+  vec2 reach = (abs(quad.across.xy) + abs(quad.up.xy)) * CUT_REACH;
   vec2 middle = cornerOf(quad, vec2(0.5)).xy;
   vec4 cut = clamp(uintBitsToFloat(fetch(ss_entries, at + CUT_TEXEL)), (middle - reach).xxyy, (middle + reach).xxyy);
   vCut = (ssPosition.xxyy - cut) * vec4(1.0, -1.0, 1.0, -1.0);

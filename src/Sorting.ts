@@ -4,6 +4,7 @@ import { Collector } from './collect/Collector.js';
 import { NONE } from './data/growth.js';
 import { clearScratches } from './data/Sprite.js';
 import { Overlay } from './debug/Overlay.js';
+import { findOccluders } from './debug/occluders.js';
 import { offsetOf } from './depth/offsets.js';
 import { RenderWatch } from './draw/RenderWatch.js';
 import { checkRenderer, type Shading } from './draw/Run.js';
@@ -131,6 +132,20 @@ export class Sorting implements ActorService {
     } finally {
       pass.dispose();
     }
+  }
+
+  /** What covered an actor, or the actor that an object belongs to, in the last sort. */
+  occludersOf(object: Object3D): Object3D[] {
+    const { collector, pass } = this;
+    const { rows, entries } = collector.list;
+    const actor = collector.roles.owners[collector.mirror.tree.find(object)];
+    if (!actor || !pass) return [];
+    const own = new Set<number>();
+    entries.objects[actor.entry]?.traverse((each) => own.add(collector.rowOf(each)));
+    own.delete(NONE);
+    // A shadow on a lower layer is under everything.
+    const shape = [...own].filter((row) => rows.layer[row] === entries.layer[actor.entry]);
+    return findOccluders(pass.sequence, shape.length > 0 ? shape : [...own], own, this.camera ?? this.guessCamera());
   }
 
   rankOf(part: Object3D): number {

@@ -146,6 +146,12 @@ export abstract class SpriteSorterCore extends OptionsObject {
     return sequence ? pick(sequence, point, camera) : null;
   }
 
+  /** The actors that covered any pixel of this one in the last sort, front first. How faded they are plays no part. */
+  getOccluders(actor: Object3D): Object3D[] {
+    if (!actor?.isObject3D) types.refuse(this, 'actor', 'an Object3D', actor);
+    return coreOf(this).service?.occludersOf(actor) ?? [];
+  }
+
   /** One sentence on which of two actors, parts or pick results is in front, and which rule decided. */
   explain(a: Object3D | PickResult, b: Object3D | PickResult): string {
     const sorting = coreOf(this).service;

@@ -19,7 +19,7 @@ export type SpriteSorterProps = ElementProps<SpriteSorter, core.SpriteSorterOpti
   as?: new () => SpriteSorter;
 };
 export type SpriteSortProps = ElementProps<SpriteSort, core.SpriteSortOptions>;
-export type VisualRootProps = ElementProps<VisualRoot>;
+export type VisualRootProps = ElementProps<VisualRoot, core.VisualRootOptions>;
 export type SortOriginProps = ElementProps<SortOrigin>;
 export type UsePointProps = ElementProps<UsePoint, core.UsePointOptions>;
 export type SortGroupProps = ElementProps<SortGroup, core.SortGroupOptions>;

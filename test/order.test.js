@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import * as lib from 'three-sprite-sort';
 import { beforeAll, describe, expect, test, vi } from 'vitest';
 import { paint, paintersOrder } from './reference/index.js';
-import { createRandom, FEATURES, randomScene } from './scenes/index.js';
+import { createRandom, FEATURES, PICKED_FEATURES, randomScene } from './scenes/index.js';
 
 const RUNS = Number(process.env.ORDER_RUNS ?? 60);
 const without = (...features) => FEATURES.filter((feature) => !features.includes(feature));
@@ -65,7 +65,7 @@ describe('random scenes', () => {
   });
 
   test("pick finds the reference's topmost part", () => {
-    forRandomScenes(FEATURES, (world, random) => {
+    forRandomScenes(PICKED_FEATURES, (world, random) => {
       const { topmost, unsure } = paint(world);
       for (let sample = 0; sample < 200; sample++) {
         const [x, y] = [random.int(0, world.width - 1), random.int(0, world.height - 1)];

@@ -1,4 +1,4 @@
-import { FEATURES, ID_SHIFT } from '../../shaders/layout.js';
+import { FEATURES, ID_SHIFT, STYLE_BITS } from '../../shaders/layout.js';
 import { IntList, NONE } from '../data/growth.js';
 import { cutoffOf } from '../data/Sprite.js';
 import { TexelArray } from '../data/TexelArray.js';
@@ -115,7 +115,7 @@ export class BatchDraws implements SpanDraws {
   private addWhole(writer: RunWriter, batch: BatchView, group: BatchGroup, firstLevel: number): void {
     const { nearby } = batch;
     writer.use(MASKED_IN_ORDER, FEATURES.WHOLE_BATCH | (nearby.isListed ? FEATURES.LISTED : 0));
-    const run = this.bind(writer, writer.open(batch.light), batch);
+    const run = this.bind(writer, writer.open(batch.flags), batch);
     const { uniforms, tables } = run;
     uniforms.count = nearby.count;
     uniforms.rowOf.copy(batch.rowOf);
@@ -149,10 +149,11 @@ export class BatchDraws implements SpanDraws {
   /** Adds a stretch of a batch's sorted sprites, to be read straight from its records. */
   private addSprites(writer: RunWriter, batch: BatchView, from: number, to: number, level: number): void {
     const { store } = batch.state;
-    const { light, sorted } = batch;
-    if (!(writer.isOpenFor(light) && writer.run?.tables[3] === store.records)) {
-      const fits = writer.isOpenFor(light) && !writer.run?.tables[3] && writer.hasRoomFor(mapsOf(batch));
-      this.bind(writer, fits ? (writer.run as Run) : writer.open(light), batch).uniforms.lift = this.sequence.view.step;
+    const { flags, sorted } = batch;
+    const isOpen = writer.isOpenFor(flags, batch.state.values.effect ?? null);
+    if (!(isOpen && writer.run?.tables[3] === store.records)) {
+      const fits = isOpen && !writer.run?.tables[3] && writer.hasRoomFor(mapsOf(batch));
+      this.bind(writer, fits ? (writer.run as Run) : writer.open(flags), batch).uniforms.lift = this.sequence.view.step;
     }
     const { stride, entries } = writer;
     entries.reserve(writer.length + (to - from) * stride);
@@ -173,7 +174,7 @@ export class BatchDraws implements SpanDraws {
   private bind(writer: RunWriter, run: Run, batch: BatchView): Run {
     const { uniforms } = run;
     const { store, values } = batch.state;
-    const { pixelsPerUnit = 1, alphaMode, alphaTest = 0.5 } = values;
+    const { pixelsPerUnit = 1, alphaMode, alphaTest = 0.5, effect = null, flashColor } = values;
     uniforms.batchMap = run.mapCount;
     for (let map = 0, count = mapsOf(batch); map < count; map++) writer.bind(store.pictures[map]);
     uniforms.batchX.copy(batch.xAxis);
@@ -181,10 +182,14 @@ export class BatchDraws implements SpanDraws {
     uniforms.batchOrigin.copy(batch.origin);
     uniforms.batchUnit = 1 / pixelsPerUnit;
     uniforms.batchCutoff = cutoffOf(alphaMode, alphaTest);
+    uniforms.batchStyle = (batch.flags & Row.ADDS ? STYLE_BITS.ADDS : 0) | (effect ? STYLE_BITS.EFFECT : 0);
+    uniforms.batchFlash.set(flashColor?.r ?? 1, flashColor?.g ?? 1, flashColor?.b ?? 1);
+    writer.style(batch.flags, effect);
     run.tables[3] = store.records;
     run.features |=
       FEATURES.BATCH |
       (store.isPosed ? FEATURES.POSED | FEATURES.TINTED : 0) |
+      (store.isLong ? FEATURES.LONG : 0) |
       (store.isTinted ? FEATURES.TINTED : 0) |
       (uniforms.batchCutoff > 0 ? FEATURES.TESTED : 0);
     return run;

@@ -1,6 +1,8 @@
-import type { Color, Mesh, Vector2 } from 'three';
+import { type Color, type Mesh, NormalBlending, type Vector2, type Vector4 } from 'three';
+import { Packing } from '../data/Packing.js';
 import { Picture } from '../data/Picture.js';
-import { cutoffOf, Sprite } from '../data/Sprite.js';
+import { addFlash, cutoffOf, Sprite } from '../data/Sprite.js';
+import * as looks from '../objects/lookTypes.js';
 import * as types from '../objects/optionTypes.js';
 import { resetQuads, writeQuad } from '../objects/plainGeometry.js';
 import { type PlainMaterial, syncPlainMaterial } from '../objects/plainMaterial.js';
@@ -20,7 +22,7 @@ export interface Lister {
 const scratch = new Sprite();
 
 /** The inner side of a `SpriteBatch`: its sprites, checked as they are written, and who must hear of their changes. */
-export class BatchState extends WatchedState<types.SpriteSettings & { capacity: number }> {
+export class BatchState extends WatchedState<looks.SpriteSettings & { capacity: number; flashColor: Color }> {
   readonly store = new record.SpriteStore();
   readonly extent = new Extent(this.store, (id, sprite) => {
     this.describe(id, sprite);
@@ -51,13 +53,25 @@ export class BatchState extends WatchedState<types.SpriteSettings & { capacity: 
 
   /** Writes a sprite's look, in the batch's units. Returns whether it is drawn. */
   describe(id: number, sprite: Sprite): boolean {
-    const { pixelsPerUnit = 1, alphaMode, alphaTest = 0.5 } = this.values;
-    const loaded = this.store.describe(id, sprite);
+    const { store } = this;
+    const {
+      pixelsPerUnit = 1,
+      alphaMode,
+      alphaTest = 0.5,
+      blending = NormalBlending,
+      effect = null,
+      flashColor,
+    } = this.values;
+    const loaded = store.describe(id, sprite);
     sprite.ux /= pixelsPerUnit;
     sprite.uy /= pixelsPerUnit;
     sprite.vx /= pixelsPerUnit;
     sprite.vy /= pixelsPerUnit;
     sprite.cutoff = cutoffOf(alphaMode, alphaTest);
+    sprite.blending = blending;
+    sprite.effect = effect;
+    if (store.isLong) addFlash(sprite.flash, flashColor, store.getFloat(id, record.FLASH));
+    for (let i = 0; i < 4 && effect; i++) sprite.effectData.setComponent(i, store.getFloat(id, record.EFFECT_DATA + i));
     return loaded && (this.store.flagsOf(id) & record.SHOWN) !== 0;
   }
 
@@ -87,6 +101,10 @@ export class BatchState extends WatchedState<types.SpriteSettings & { capacity: 
       }
       return true;
     });
+    for (const [id, packing] of from.packings) {
+      store.packings.set(id, packing);
+      store.setFrame(id, packing.rectangle, packing);
+    }
   }
 
   override changed(name: string): void {
@@ -106,7 +124,7 @@ export class BatchState extends WatchedState<types.SpriteSettings & { capacity: 
   syncPlainForm(): void {
     const { store } = this;
     const { geometry, material } = this.object as Mesh;
-    const { alphaMode, alphaTest = 0.5, lit = false } = this.values;
+    const { alphaMode, alphaTest = 0.5, lit = false, blending = NormalBlending } = this.values;
     const positions = store.positions.data;
     this.flushPositions();
     const state = [store.version, store.pictures.map((picture) => picture?.refresh().version)].join();
@@ -129,7 +147,7 @@ export class BatchState extends WatchedState<types.SpriteSettings & { capacity: 
     const materials = material as PlainMaterial[];
     store.pictures.forEach((picture, map) => {
       const cutoff = cutoffOf(alphaMode, alphaTest);
-      materials[map] = syncPlainMaterial(materials[map], lit, picture?.texture ?? null, cutoff);
+      materials[map] = syncPlainMaterial(materials[map], lit, picture?.texture ?? null, cutoff, blending);
       materials[map].vertexColors = true;
     });
   }
@@ -138,12 +156,16 @@ export class BatchState extends WatchedState<types.SpriteSettings & { capacity: 
     return this.store.has(id) ? id : types.refuse(this.object, 'id', 'one from addSprite() that is still in use', id);
   }
 
-  checkFrame(frame: unknown, picture: Picture | null): void {
-    if (frame === null) return;
-    if (!types.isFrame(frame) || (frame[0] | frame[1] | frame[2] | frame[3]) >>> 16 || !frame.every(Number.isInteger)) {
-      types.refuse(this.object, 'frame', '[x, y, width, height] in whole pixels, or null', frame);
+  /** Returns its packing, if it is a packer's record. */
+  checkFrame(given: unknown, picture: Picture | null): Packing | null {
+    if (given === null) return null;
+    const packing = Packing.of(given);
+    const frame = packing?.rectangle ?? given;
+    if (!looks.isFrame(frame) || (frame[0] | frame[1] | frame[2] | frame[3]) >>> 16 || !frame.every(Number.isInteger)) {
+      types.refuse(this.object, 'frame', "[x, y, width, height] in whole pixels, a packer's record, or null", given);
     }
-    types.checkFrameFits(this.object, frame, picture);
+    looks.checkFrameFits(this.object, frame, picture);
+    return packing;
   }
 
   /** Checks everything before it changes anything. An id of -1 adds a sprite. */
@@ -153,6 +175,7 @@ export class BatchState extends WatchedState<types.SpriteSettings & { capacity: 
     if (typeof given !== 'object' || !given) types.refuse(this.object, 'a sprite', 'an object such as { x, y }', given);
     let color: Color | undefined;
     let anchor: Vector2 | undefined;
+    let data: Vector4 | undefined;
     // A game's own fields, such as a particle's speed, may come along.
     for (const name in given) {
       const field = FIELDS.get(name);
@@ -161,7 +184,8 @@ export class BatchState extends WatchedState<types.SpriteSettings & { capacity: 
         const value = types.parseOrRefuse(this.object, name, field, given[name]);
         if (name === 'color') color = value as Color;
         if (name === 'anchor') anchor = value as Vector2;
-      } else if (Object.hasOwn(types.SPRITE_OPTIONS, name)) {
+        if (name === 'effectData') data = value as Vector4;
+      } else if (Object.hasOwn(looks.SPRITE_OPTIONS, name)) {
         types.refuse(this.object, name, 'set on the batch, not on a sprite', given[name]);
       }
     }
@@ -172,17 +196,19 @@ export class BatchState extends WatchedState<types.SpriteSettings & { capacity: 
     const texture = changes.map ?? this.values.map;
     let picture = store.pictures[map];
     if (setsMap && picture?.texture !== texture) picture = texture ? Picture.of(texture) : null;
-    if (changes.frame !== undefined) this.checkFrame(changes.frame, checksFrame ? picture : null);
+    const packing = changes.frame === undefined ? null : this.checkFrame(changes.frame, checksFrame ? picture : null);
 
     if (id < 0) id = store.add();
     if (setsMap) store.setMap(id, map, picture, !changes.map);
-    if (changes.frame !== undefined) store.setFrame(id, changes.frame);
+    if (changes.frame !== undefined)
+      store.setFrame(id, packing?.rectangle ?? (changes.frame as looks.Frame | null), packing);
     store.setPosition(id, changes.x ?? store.positions.data[id * 2], changes.y ?? store.positions.data[id * 2 + 1]);
     if (color) store.setColor(id, color.r, color.g, color.b);
     if (anchor) {
-      store.setFloat(id, record.ANCHOR, anchor.x);
-      store.setFloat(id, record.ANCHOR + 1, anchor.y);
+      store.setAnchor(id, anchor);
+      store.setBits(id, 0, record.ANCHORED);
     }
+    for (let i = 0; i < 4 && data; i++) store.setFloat(id, record.EFFECT_DATA + i, data.getComponent(i));
     for (const name in given) {
       const field = given[name] === undefined ? undefined : FIELDS.get(name);
       if (field?.word) store.setFloat(id, field.word, field.parse(given[name]) as number);

@@ -1,4 +1,4 @@
-import { Vector3 } from 'three';
+import { AdditiveBlending, MultiplyBlending, Vector3 } from 'three';
 import { grown, NONE } from '../data/growth.js';
 import { HARD, HARD_IF_MAGNIFIED } from '../data/Picture.js';
 import { report } from '../data/problems.js';
@@ -53,9 +53,12 @@ export class BatchView {
     state.listers.add(this.nearby);
   }
 
-  /** The bits `Row.LIT` and `Row.SHADOWED`. */
-  get light(): number {
-    return this.state.values.lit ? Row.LIT | (this.state.object.receiveShadow ? Row.SHADOWED : 0) : 0;
+  /** The flags that all its sprites would have as rows, for their light and their blending. */
+  get flags(): number {
+    const { values, object } = this.state;
+    const blends =
+      values.blending === AdditiveBlending ? Row.ADDS : values.blending === MultiplyBlending ? Row.MULTIPLIES : 0;
+    return blends | (values.lit ? Row.LIT | (object.receiveShadow ? Row.SHADOWED : 0) : 0);
   }
 
   /** Takes in the changes that nothing reports. Returns whether the last `update` still holds. */
@@ -170,7 +173,7 @@ export class BatchView {
     const place = sequence.addExtra(span, id);
     const row = sequence.row[place];
     const positions = state.store.positions.data;
-    list.rows.flags[row] = writeLook(list, row, sprite, sprite.hardness(state.values.alphaMode)) | this.light;
+    list.rows.flags[row] = writeLook(list, row, sprite, sprite.hardness(state.values.alphaMode)) | this.flags;
     sequence.flags[place] = list.rows.flags[row];
     list.rows.entry[row] = list.rows.entry[this.row];
     writeEdges(list.rows, row, this.worldAxes, 0);

@@ -22,6 +22,7 @@ const ROWS_IN_TILTED_SPAN = MOST_ROWS / 128;
 /** The batches of a draw list as one camera sees them. Their rows take their places among the actors as spans. */
 export class Batches extends BatchDraws implements SpanStage {
   spriteCount = 0;
+  rowFlags = 0;
   private readonly views = new Map<BatchState, BatchView>();
   private readonly rows = new Rows();
   private readonly members = new Members();
@@ -132,7 +133,7 @@ export class Batches extends BatchDraws implements SpanStage {
     const { views, sequence } = this;
     const { batches, rows, treeOrder } = sequence.list;
     const inView: BatchView[] = [];
-    this.spriteCount = 0;
+    this.spriteCount = this.rowFlags = 0;
     for (const view of views.values()) view.row = NONE;
     for (const row of batches.items.subarray(0, batches.length)) {
       const state = stateOf<BatchState>(rows.objects[row] as never);
@@ -141,7 +142,9 @@ export class Batches extends BatchDraws implements SpanStage {
       view.row = row;
       view.update(scope.showsAll || !!(rows.flags[row] & Row.PRESENT && rows.layerMask[row] & sequence.view.layerMask));
       this.spriteCount += state.store.ids.used;
-      if (view.inView) inView.push(view);
+      if (!view.inView) continue;
+      inView.push(view);
+      this.rowFlags |= (state.store.isLong ? Row.FLASHED : 0) | (state.values.effect ? Row.EFFECT : 0);
     }
     for (const [state, view] of views) if (view.row === NONE && views.delete(state)) view.release();
     return inView.sort((a, b) => treeOrder(rows.entry[a.row], rows.entry[b.row]));

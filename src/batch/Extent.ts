@@ -67,8 +67,10 @@ export class Extent {
     this.hasMisfit ||= picture?.holds(frame) === false;
     const x = ux * (0.5 - sprite.anchorX) + vx * (0.5 - sprite.anchorY);
     const y = uy * (0.5 - sprite.anchorX) + vy * (0.5 - sprite.anchorY) + store.getFloat(id, ELEVATION);
-    const halfWidth = (Math.abs(ux) + Math.abs(vx)) / 2;
-    const halfHeight = (Math.abs(uy) + Math.abs(vy)) / 2;
+    const padding = sprite.effect?.padding ?? 0;
+    const [across, up] = [0.5 + padding / frame[2], 0.5 + padding / frame[3]];
+    const halfWidth = Math.abs(ux) * across + Math.abs(vx) * up;
+    const halfHeight = Math.abs(uy) * across + Math.abs(vy) * up;
     const offset = store.getFloat(id, SORT_OFFSET);
     this.left = Math.min(this.left, x - halfWidth);
     this.right = Math.max(this.right, x + halfWidth);

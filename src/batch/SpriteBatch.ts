@@ -1,8 +1,10 @@
 import { BufferGeometry, type ColorRepresentation, type JSONMeta, Mesh, type MeshJSON } from 'three';
 import { LIMITS } from '../data/limits.js';
+import type { PackedFrame } from '../data/Packing.js';
 import { Sprite } from '../data/Sprite.js';
 import type { SpanSource } from '../draw/spans.js';
 import { checkInSorter } from '../objects/family.js';
+import * as looks from '../objects/lookTypes.js';
 import { assignOptions, defineOptions, takeInClassFields } from '../objects/options.js';
 import * as types from '../objects/optionTypes.js';
 import type { PlainMaterial } from '../objects/plainMaterial.js';
@@ -11,16 +13,17 @@ import { saveObject } from '../objects/saveObject.js';
 import { defineWatched, watch } from '../objects/watchedObject.js';
 import { Batches } from './Batches.js';
 import { BatchState } from './BatchState.js';
-import { packSprites } from './columns.js';
+import { packSprites, type SavedSprite } from './columns.js';
 import { type BatchSprite, type BatchSpriteOptions, boolean } from './fields.js';
 import * as record from './SpriteStore.js';
 
-export interface SpriteBatchOptions extends Partial<types.SpriteSettings> {
+export interface SpriteBatchOptions extends Partial<looks.SpriteSettings> {
   /** Sprites to make room for. It is a hint: the batch grows. Default: 0. */
   capacity?: number;
+  flashColor?: ColorRepresentation;
 }
 
-export interface SpriteBatch extends types.SpriteSettings {
+export interface SpriteBatch extends looks.SpriteSettings, looks.Flashing {
   /** Sprites that fit before `positions` is replaced. */
   capacity: number;
   /** Set it after writing to `positions`. */
@@ -28,7 +31,7 @@ export interface SpriteBatch extends types.SpriteSettings {
 }
 
 const OPTIONS = {
-  ...types.SPRITE_OPTIONS,
+  ...looks.SPRITE_OPTIONS,
   capacity: types.checked(
     0,
     `an integer from 0 to ${LIMITS.batchSprites}`,
@@ -106,14 +109,17 @@ export class SpriteBatch extends Mesh {
     const { store } = stateOfBatch(this);
     store.describe(stateOfBatch(this).checkId(id), scratch);
     const flags = store.flagsOf(id);
+    const anchor = store.anchorOf(id);
     return {
       x: this.positions[id * 2],
       y: this.positions[id * 2 + 1],
       map: store.mapOf(id) === store.ownMap ? null : (scratch.picture?.texture ?? null),
-      frame: store.frameOf(id) && [...scratch.frame],
-      anchor: [scratch.anchorX, scratch.anchorY],
+      frame: store.packings.get(id)?.record ?? (store.frameOf(id) && [...scratch.frame]),
+      anchor: [anchor.x, anchor.y],
       color: scratch.color.clone(),
       opacity: scratch.opacity,
+      flash: store.getFloat(id, record.FLASH),
+      effectData: [0, 1, 2, 3].map((i) => store.getFloat(id, record.EFFECT_DATA + i)) as BatchSprite['effectData'],
       scaleX: store.getFloat(id, record.SCALE),
       scaleY: store.getFloat(id, record.SCALE + 1),
       rotation: store.getFloat(id, record.ROTATION),
@@ -132,10 +138,10 @@ export class SpriteBatch extends Mesh {
     stateOfBatch(this).moved(id);
   }
 
-  setFrameAt(id: number, frame: types.Frame | null): void {
+  setFrameAt(id: number, frame: looks.Frame | PackedFrame | null): void {
     const { store } = stateOfBatch(this);
-    stateOfBatch(this).checkFrame(frame, store.pictures[store.mapOf(stateOfBatch(this).checkId(id))]);
-    store.setFrame(id, frame);
+    const packing = stateOfBatch(this).checkFrame(frame, store.pictures[store.mapOf(stateOfBatch(this).checkId(id))]);
+    store.setFrame(id, packing?.rectangle ?? (frame as looks.Frame | null), packing);
     stateOfBatch(this).extent.include(id);
   }
 
@@ -171,7 +177,10 @@ export class SpriteBatch extends Mesh {
 
   override toJSON(meta?: JSONMeta): MeshJSON {
     const { store } = stateOfBatch(this);
-    const spriteAt = (id: number): BatchSprite | null => (store.has(id) ? this.getSpriteAt(id) : null);
+    const spriteAt = (id: number): SavedSprite | null =>
+      store.has(id)
+        ? Object.assign(this.getSpriteAt(id), { isAnchored: !!(store.flagsOf(id) & record.ANCHORED) })
+        : null;
     return saveObject(this, meta, (shared) => ({
       sprites: packSprites(store.ids.end, spriteAt, (map) => map.toJSON(shared).uuid),
     })) as MeshJSON;

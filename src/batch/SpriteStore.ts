@@ -1,5 +1,6 @@
 import { DataUtils, type Texture } from 'three';
 import { Ids } from '../data/growth.js';
+import type { Packing } from '../data/Packing.js';
 import type { Picture } from '../data/Picture.js';
 import type { Sprite } from '../data/Sprite.js';
 import { TexelArray } from '../data/TexelArray.js';
@@ -10,6 +11,8 @@ import { TexelArray } from '../data/TexelArray.js';
  *   0: frame x, y    1: frame width, height (0: the whole image)    2: red, green    3: blue, flags
  *   4: anchor x      5: anchor y     6: sort offset     7: elevation
  *   8: scale x       9: scale y     10: rotation       11: opacity      (only once some sprite needs them)
+ *  12: flash        13, 14: the anchor in a packed frame's untrimmed picture  (likewise, with the rest)
+ *  16 to 19: the effect's data      20 to 23: `Packing.kept`
  *
  * Frames are 16-bit integers, colours are half floats and the rest is float32.
  */
@@ -20,8 +23,15 @@ export const ELEVATION = 7;
 export const SCALE = 8;
 export const ROTATION = 10;
 export const OPACITY = 11;
-const LONG_RECORD = 12;
-const TAIL_DEFAULTS = [1, 1, 0, 1];
+export const FLASH = 12;
+const WHOLE_ANCHOR = 13;
+export const EFFECT_DATA = 16;
+const KEPT = 20;
+const POSED_RECORD = 12;
+const LONG_RECORD = 24;
+/** From `SCALE` on. */
+const TAIL_DEFAULTS = [1, 1, 0, 1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 1];
+const BOTTOM_MIDDLE = { x: 0.5, y: 0 };
 
 /** The three lowest flag bits number the map. */
 const MAP_SHIFT = 16;
@@ -30,6 +40,8 @@ export const FLIP_X = 1 << 19;
 export const FLIP_Y = 1 << 20;
 export const SHOWN = 1 << 21;
 const ALIVE = 1 << 22;
+/** Its anchor has been set, and so overrules a pivot. */
+export const ANCHORED = 1 << 23;
 
 const frame = new Float64Array(4);
 
@@ -48,11 +60,18 @@ export class SpriteStore {
   ownMap = -1;
   /** Some sprite has been given a colour other than white. */
   isTinted = false;
+  /** By id, for the sprites that have a packed frame. */
+  readonly packings = new Map<number, Packing>();
   /** Rises with any change. */
   version = 0;
 
   /** Its records are long enough for a scale, a rotation and an opacity. */
   get isPosed(): boolean {
+    return this.stride >= POSED_RECORD;
+  }
+
+  /** And for a flash, an effect's data and a packed frame. */
+  get isLong(): boolean {
     return this.stride === LONG_RECORD;
   }
 
@@ -75,7 +94,7 @@ export class SpriteStore {
     const at = id * this.stride;
     this.records.data.fill(0, at, at + this.stride);
     this.records.floats[at + ANCHOR] = 0.5;
-    if (this.stride === LONG_RECORD) this.records.floats.set(TAIL_DEFAULTS, at + SCALE);
+    this.resetTail(id, SCALE);
     this.setColor(id, 1, 1, 1);
     this.setPosition(id, 0, 0);
     return id;
@@ -85,11 +104,13 @@ export class SpriteStore {
     this.leaveMap(id);
     this.setBits(id, ALIVE | SHOWN, 0);
     this.ids.give(id);
+    this.packings.delete(id);
   }
 
   clear(): void {
     this.ids = new Ids();
     this.users.fill(0);
+    this.packings.clear();
     this.pictures.fill(null);
     this.ownMap = -1;
     this.version++;
@@ -130,10 +151,28 @@ export class SpriteStore {
     this.version++;
   }
 
-  setFrame(id: number, value: ArrayLike<number> | null): void {
+  /** With a `packing`, `value` is its rectangle. */
+  setFrame(id: number, value: ArrayLike<number> | null, packing: Packing | null): void {
+    if (packing || this.packings.size > 0) this.setPacking(id, packing);
     const at = this.touch(id);
     this.records.data[at] = value ? value[0] | (value[1] << 16) : 0;
     this.records.data[at + 1] = value ? value[2] | (value[3] << 16) : 0;
+  }
+
+  /** In the untrimmed picture, if the frame is packed. */
+  anchorOf(id: number): { x: number; y: number } {
+    const word = this.packings.has(id) ? WHOLE_ANCHOR : ANCHOR;
+    return { x: this.getFloat(id, word), y: this.getFloat(id, word + 1) };
+  }
+
+  setAnchor(id: number, anchor: { x: number; y: number }): void {
+    const packing = this.packings.get(id);
+    const { x, y } = packing?.anchorInQuad(anchor) ?? anchor;
+    this.setFloat(id, ANCHOR, x);
+    this.setFloat(id, ANCHOR + 1, y);
+    if (!packing) return;
+    this.setFloat(id, WHOLE_ANCHOR, anchor.x);
+    this.setFloat(id, WHOLE_ANCHOR + 1, anchor.y);
   }
 
   /** A scratch array, or `null` for the whole image. */
@@ -164,7 +203,7 @@ export class SpriteStore {
 
   setFloat(id: number, word: number, value: number): void {
     if (value === this.getFloat(id, word)) return;
-    if (word >= this.stride) this.lengthenRecords();
+    if (word >= this.stride) this.lengthenRecords(word < POSED_RECORD ? POSED_RECORD : LONG_RECORD);
     this.records.floats[this.touch(id) + word] = value;
   }
 
@@ -174,8 +213,9 @@ export class SpriteStore {
     const redGreen = this.records.data[id * this.stride + 2];
     const { fromHalfFloat } = DataUtils;
     const loaded = sprite.setFrame(this.pictures[this.mapOf(id)], this.frameOf(id));
-    const width = sprite.frame[2] * this.getFloat(id, SCALE) * (flags & FLIP_X ? -1 : 1);
-    const height = sprite.frame[3] * this.getFloat(id, SCALE + 1) * (flags & FLIP_Y ? -1 : 1);
+    const packing = this.packings.size > 0 ? this.packings.get(id) : undefined;
+    const width = (packing?.width ?? sprite.frame[2]) * this.getFloat(id, SCALE) * (flags & FLIP_X ? -1 : 1);
+    const height = (packing?.height ?? sprite.frame[3]) * this.getFloat(id, SCALE + 1) * (flags & FLIP_Y ? -1 : 1);
     const rotation = this.getFloat(id, ROTATION);
     const cos = rotation ? Math.cos(rotation) : 1;
     const sin = rotation ? Math.sin(rotation) : 0;
@@ -183,8 +223,10 @@ export class SpriteStore {
     sprite.uy = sin * width;
     sprite.vx = -sin * height;
     sprite.vy = cos * height;
-    sprite.anchorX = this.getFloat(id, ANCHOR);
-    sprite.anchorY = this.getFloat(id, ANCHOR + 1);
+    sprite.anchorX = this.getFloat(id, packing ? WHOLE_ANCHOR : ANCHOR);
+    sprite.anchorY = this.getFloat(id, (packing ? WHOLE_ANCHOR : ANCHOR) + 1);
+    sprite.clearLooks();
+    if (packing) sprite.pack(packing);
     sprite.opacity = this.getFloat(id, OPACITY);
     sprite.color.r = fromHalfFloat(redGreen & 0xffff);
     sprite.color.g = fromHalfFloat(redGreen >>> 16);
@@ -211,12 +253,29 @@ export class SpriteStore {
     return id * this.stride;
   }
 
-  private lengthenRecords(): void {
-    this.stride = LONG_RECORD;
-    this.records.resize(this.capacity * this.stride);
+  private setPacking(id: number, packing: Packing | null): void {
+    const anchor = this.flagsOf(id) & ANCHORED ? this.anchorOf(id) : (packing?.anchor ?? BOTTOM_MIDDLE);
+    if (!this.isLong) this.lengthenRecords(LONG_RECORD);
+    if (packing) this.packings.set(id, packing);
+    else this.packings.delete(id);
+    if (packing) packing.writeKept(this.records.floats, id * this.stride + KEPT);
+    else this.resetTail(id, KEPT);
+    this.setAnchor(id, anchor);
+  }
+
+  /** Gives the words of a record from one on their defaults. */
+  private resetTail(id: number, from: number): void {
+    const { stride } = this;
+    for (let word = from; word < stride; word++) this.records.floats[id * stride + word] = TAIL_DEFAULTS[word - SCALE];
+  }
+
+  private lengthenRecords(stride: number): void {
+    const old = this.stride;
+    this.stride = stride;
+    this.records.resize(this.capacity * stride);
     for (let id = this.ids.end - 1; id >= 0; id--) {
-      this.records.data.copyWithin(id * LONG_RECORD, id * SCALE, (id + 1) * SCALE);
-      this.records.floats.set(TAIL_DEFAULTS, id * LONG_RECORD + SCALE);
+      this.records.data.copyWithin(id * stride, id * old, (id + 1) * old);
+      this.resetTail(id, old);
     }
   }
 }

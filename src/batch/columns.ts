@@ -1,5 +1,7 @@
 // A batch's sprites as they are saved: a column of packed numbers for each field that any of them sets.
+
 import type { Texture } from 'three';
+import type { PackedFrame } from '../data/Packing.js';
 import type { BatchSprite, BatchSpriteOptions } from './fields.js';
 
 export interface SavedSprites {
@@ -7,9 +9,14 @@ export interface SavedSprites {
   count: number;
   /** The uuids of the textures that the `map` column counts from 1. 0 is the batch's own. */
   maps: string[];
+  /** The packers' records that the `packed` column counts from 1. */
+  records?: PackedFrame[];
   /** Little-endian, in base 64. */
   columns: Record<string, string>;
 }
+
+/** One that is not `isAnchored` follows the pivots of its frames. */
+export type SavedSprite = BatchSprite & { isAnchored: boolean };
 
 type Numbers = Float32Array | Uint16Array | Uint8Array;
 type ArrayType = (new (length: number) => Numbers) & { BYTES_PER_ELEMENT: number };
@@ -24,9 +31,12 @@ const COLUMNS: Record<string, [ArrayType, number[]]> = {
   y: float(0),
   map: byte(0),
   frame: [Uint16Array, [0, 0, 0, 0]],
-  anchor: float(0.5, 0),
+  packed: float(0),
+  anchor: float(NaN, NaN),
   color: float(1, 1, 1),
   opacity: float(1),
+  flash: float(0),
+  effectData: float(0, 0, 0, 0),
   scaleX: float(1),
   scaleY: float(1),
   rotation: float(0),
@@ -67,10 +77,11 @@ function fromText(name: string, text: string, count: number): Numbers {
 /** `spriteAt` gives `null` for a removed id. `uuidOf` saves a texture. */
 export function packSprites(
   count: number,
-  spriteAt: (id: number) => BatchSprite | null,
+  spriteAt: (id: number) => SavedSprite | null,
   uuidOf: (map: Texture) => string,
 ): SavedSprites {
   const maps: Texture[] = [];
+  const records = new Map<PackedFrame, number>();
   const columns = Object.entries(COLUMNS).map(([name, [Type, initial]]) => ({
     name,
     Type,
@@ -83,32 +94,49 @@ export function packSprites(
     // A position that is not finite shows nothing, and must not stop the file from loading.
     if (sprite && !Number.isFinite(sprite.x + sprite.y)) Object.assign(sprite, { x: 0, y: 0, visible: false });
     if (sprite?.map) fields.map = maps.indexOf(sprite.map) + 1 || maps.push(sprite.map);
+    if (!sprite?.isAnchored) fields.anchor = null;
+    if (sprite?.frame && 'frame' in sprite.frame) {
+      if (!records.has(sprite.frame)) records.set(sprite.frame, records.size + 1);
+      Object.assign(fields, { packed: records.get(sprite.frame), frame: null });
+    }
     fields.color = sprite?.color.toArray();
     for (const column of columns) {
       const { name, Type, initial } = column;
       const value = fields[name] ?? initial;
       for (let i = 0; i < initial.length; i++) {
         const number = Array.isArray(value) ? value[i] : Number(value);
-        if (number !== initial[i])
+        if (!Object.is(number + 0, initial[i]))
           column.numbers ??= new Type(count * initial.length).map((_, at) => initial[at % initial.length]);
         if (column.numbers) column.numbers[id * initial.length + i] = number;
       }
     }
   }
   const texts = columns.flatMap(({ name, numbers }) => (numbers ? [[name, toText(numbers)]] : []));
-  return { count, maps: maps.map(uuidOf), columns: Object.fromEntries(texts) };
+  return {
+    count,
+    maps: maps.map(uuidOf),
+    ...(records.size > 0 && { records: [...records.keys()] }),
+    columns: Object.fromEntries(texts),
+  };
 }
 
 /** Returns what gives a sprite's fields by its id, with its texture as a uuid; `null` for a removed one. */
-export function unpackSprites({ count, maps, columns }: SavedSprites): (id: number) => BatchSpriteOptions | null {
+export function unpackSprites({
+  count,
+  maps,
+  records,
+  columns,
+}: SavedSprites): (id: number) => BatchSpriteOptions | null {
   const unpacked = Object.entries(columns).map(([name, text]) => ({ name, numbers: fromText(name, text, count) }));
   return (id) => {
     const sprite: Record<string, unknown> = {};
     for (const { name, numbers } of unpacked) {
       const size = numbers.length / count;
       if (name === 'map') sprite.map = numbers[id] === 0 ? null : (maps[numbers[id] - 1] ?? `texture ${numbers[id]}`);
+      else if (name === 'packed')
+        sprite.frame = numbers[id] === 0 ? sprite.frame : (records?.[numbers[id] - 1] ?? `record ${numbers[id]}`);
       else if (size === 1) sprite[name] = numbers instanceof Uint8Array ? numbers[id] > 0 : numbers[id];
-      else if (name !== 'frame' || numbers[id * size + 2] > 0)
+      else if (name === 'frame' ? numbers[id * size + 2] > 0 : !Number.isNaN(numbers[id * size]))
         sprite[name] = numbers.subarray(id * size, (id + 1) * size);
     }
     return sprite.removed ? null : sprite;

@@ -1,4 +1,6 @@
 import type { Color, ColorRepresentation, Texture } from 'three';
+import type { PackedFrame } from '../data/Packing.js';
+import * as looks from '../objects/lookTypes.js';
 import * as types from '../objects/optionTypes.js';
 import type { OptionType } from '../objects/State.js';
 import * as record from './SpriteStore.js';
@@ -9,13 +11,16 @@ export interface BatchSprite {
   y: number;
   /** Default: `null`, the batch's. */
   map: Texture | null;
-  /** Whole pixels. Default: `null`, the whole image. */
-  frame: types.Frame | null;
+  /** Whole pixels, or a packer's record. Default: `null`, the whole image. */
+  frame: looks.Frame | PackedFrame | null;
   anchor: [number, number];
   flipX: boolean;
   flipY: boolean;
   color: Color;
   opacity: number;
+  /** From 0 to 1. Mixes the colour towards the batch's `flashColor`. */
+  flash: number;
+  effectData: [number, number, number, number];
   scaleX: number;
   scaleY: number;
   /** Radians, anticlockwise about the anchor. */
@@ -27,7 +32,8 @@ export interface BatchSprite {
   visible: boolean;
 }
 
-export interface BatchSpriteOptions extends Partial<Omit<BatchSprite, 'anchor' | 'color'>> {
+export interface BatchSpriteOptions extends Partial<Omit<BatchSprite, 'anchor' | 'color' | 'effectData'>> {
+  effectData?: looks.Vector4Input;
   anchor?: types.VectorInput;
   color?: ColorRepresentation;
 }
@@ -44,10 +50,12 @@ export const FIELDS = new Map<string, Field>(
   Object.entries({
     x: float,
     y: float,
-    map: types.texture,
+    map: looks.texture,
     anchor: types.anchor,
     color: types.color,
     opacity: { ...types.fraction, word: record.OPACITY },
+    flash: { ...looks.flash, word: record.FLASH },
+    effectData: looks.effectData,
     scaleX: { ...float, word: record.SCALE },
     scaleY: { ...float, word: record.SCALE + 1 },
     rotation: { ...float, word: record.ROTATION },

@@ -289,8 +289,14 @@ export class Collector implements ActorListener {
     if (!actor || !(actor.slot === slot || actor.sort === (mirror.states[slot] as unknown))) return;
     const old = actor.settings;
     this.configure(actor);
-    const { sortLayer, zIndex, sortingMode } = actor.settings;
-    if (sortLayer !== old.sortLayer || zIndex !== old.zIndex || sortingMode !== old.sortingMode) {
+    const { sortLayer, zIndex, sortingMode, outline } = actor.settings;
+    if (
+      outline ||
+      old.outline ||
+      sortLayer !== old.sortLayer ||
+      zIndex !== old.zIndex ||
+      sortingMode !== old.sortingMode
+    ) {
       mirror.reinherit(actor.slot);
     }
   }

@@ -1,5 +1,5 @@
 import { NONE } from '../data/growth.js';
-import type { SpriteSettings } from '../objects/optionTypes.js';
+import type { SpriteSettings } from '../objects/lookTypes.js';
 import type { Hosts } from './Hosts.js';
 import type { Mirror } from './Mirror.js';
 import type { Roles } from './Roles.js';

@@ -1,9 +1,9 @@
-import { type Sprite as Billboard, Box3, type Mesh } from 'three';
+import { type Sprite as Billboard, Box3, type Mesh, Vector4 } from 'three';
 import { IdSet, NONE } from '../data/growth.js';
 import { report } from '../data/problems.js';
-import { Sprite } from '../data/Sprite.js';
-import { ACROSS, type DrawList, Row, SHAPE_SIZE, THROUGH, TINT, UP } from '../list/DrawList.js';
-import { writeEdges, writeLook, writeTint } from '../list/shapes.js';
+import { addFlash, Sprite } from '../data/Sprite.js';
+import { ACROSS, type DrawList, LINE, LOOK_SIZE, Row, SHAPE_SIZE, STYLE, THROUGH, TINT, UP } from '../list/DrawList.js';
+import { writeEdges, writeFlash, writeLook, writeTint } from '../list/shapes.js';
 import * as types from '../objects/optionTypes.js';
 import { ownRenderOrder, restoreRenderOrder } from '../objects/renderOrder.js';
 import { SpriteState } from '../objects/SpriteState.js';
@@ -14,6 +14,7 @@ import { MeshLook } from './MeshLook.js';
 import type { Mirror } from './Mirror.js';
 import type { Roles } from './Roles.js';
 import { Node } from './Tree.js';
+import { Wash } from './Wash.js';
 
 /** The flags that a row has from its place in the tree. The others come from its look. */
 const PLACE_FLAGS =
@@ -28,6 +29,7 @@ const PLACE_FLAGS =
   Row.SELF_HIDDEN;
 
 const sprite = new Sprite();
+const ownFlash = new Vector4();
 const NO_SIZE = new Box3().setFromArray([0, 0, 0]);
 
 /** Writes the rows of the draw list: where each is, how it looks, and what it inherits. */
@@ -36,6 +38,7 @@ export class Parts {
   private readonly looks: (MeshLook | null)[] = [];
   private readonly boxes: (Box3 | null)[] = [];
   private readonly polled = new IdSet();
+  private readonly washes = new Map<number, Wash>();
 
   constructor(
     private readonly mirror: Mirror,
@@ -58,13 +61,18 @@ export class Parts {
   }
 
   removing(row: number): void {
+    this.forgetMesh(row);
+    if (this.washes.size > 0) this.washes.delete(row);
+  }
+
+  private forgetMesh(row: number): void {
     if (this.looks[row]) this.looks[row] = this.boxes[row] = null;
     this.polled.delete(row);
   }
 
-  /** Takes in the changes of colour and opacity. Those that take more than writing them are left as a change of style. */
+  /** Takes in the changes of colour, opacity and flash. Those that take more than writing them are left as a change of style. */
   retint(): void {
-    const { list } = this;
+    const { list, washes } = this;
     const { changes, states } = this.mirror;
     const { firstRow } = this.roles;
     const { flags, entry, shapes } = list.rows;
@@ -73,14 +81,15 @@ export class Parts {
       const slot = items[i];
       if (!(changes.peek(slot) & RETINTED)) continue;
       const row = firstRow[slot];
-      const { color = types.color.initial, opacity = 1 } = states[slot] as SpriteState;
+      const { color = types.color.initial, opacity = 1, flash = 0, flashColor } = states[slot] as SpriteState;
       changes.clear(slot, RETINTED);
       // Whether one that is opaque again can be masked depends on its art.
-      const isPlain = row !== NONE && !(flags[row] & Row.MESH);
+      const isPlain = row !== NONE && !(flags[row] & Row.MESH) && !(washes.size > 0 && washes.has(row));
       if (!isPlain || (opacity === 1 && shapes.data[row * SHAPE_SIZE + TINT + 3] < 1)) changes.add(slot, RESTYLED);
       else {
         const lost = opacity < 1 && !(flags[row] & Row.TESTED) ? Row.HARD | Row.HARD_IF_MAGNIFIED : 0;
-        flags[row] = (flags[row] & ~(lost | Row.TINTED)) | writeTint(list.rows, row, color, opacity);
+        flags[row] = (flags[row] & ~(lost | Row.TINTED | Row.FLASHED)) | writeTint(list.rows, row, color, opacity);
+        if (flash > 0) flags[row] |= writeFlash(list.rows, row, addFlash(ownFlash.set(0, 0, 0, 0), flashColor, flash));
         shapes.touchTexel(row * SHAPE_SIZE + TINT);
         list.touch(entry[row]);
       }
@@ -113,6 +122,9 @@ export class Parts {
     rows.layer[row] = layer;
     rows.zIndex[row] = zIndex;
     rows.groupOrder[row] = groupOrder;
+    const wash = isPart ? Wash.of(this.mirror, this.roles, this.inheritance, slot, layer) : null;
+    if (wash) this.washes.set(row, wash);
+    else if (this.washes.size > 0) this.washes.delete(row);
     rows.flags[row] =
       (rows.flags[row] & ~(Row.BANDED | Row.GROUPED | Row.RANKED | Row.PRESENT | Row.SELF_HIDDEN)) |
       (layer !== 0 || zIndex !== 0 ? Row.BANDED : 0) |
@@ -140,8 +152,10 @@ export class Parts {
     const own = state instanceof SpriteState ? state : null;
     const isLoaded = !own || own.describe(sprite);
     if (own && isLoaded && sprite.picture?.holds(sprite.frame) === false) report('frame-outside-image', own.object);
+    const wash = this.washes.size > 0 ? this.washes.get(row) : undefined;
+    if (wash) this.writeWash(row, wash, own && sprite);
     if (own?.isInstanceable) {
-      if (rows.flags[row] & Row.MESH) this.removing(row);
+      if (rows.flags[row] & Row.MESH) this.forgetMesh(row);
       flags |= writeLook(list, row, sprite, sprite.hardness(own.alphaMode)) | (isLoaded ? Row.SHOWN : 0);
       if (own.lit) flags |= Row.LIT | (own.receiveShadow ? Row.SHADOWED : 0);
     } else {
@@ -149,8 +163,42 @@ export class Parts {
       // Its picture is only listed, so that it hears when that loads.
       rows.picture[row] = list.pictures.swap(rows.picture[row], own && sprite.picture);
       flags |= this.restyleMesh(row, slot) & (isLoaded ? ~0 : ~Row.SHOWN);
+      if (own) flags |= this.retintMesh(row, own, !!wash);
+      if (wash?.outline) {
+        // How far the line reaches is known only when it is drawn.
+        flags |= Row.PEERED | Row.UNBOUNDED;
+        rows.shapes.data[row * SHAPE_SIZE + STYLE + 3] = wash.outline.width;
+      }
     }
     rows.flags[row] = flags;
+  }
+
+  private writeWash(row: number, wash: Wash, target: Sprite | null): void {
+    const { looks, fader, liner } = this.list.rows;
+    if (target) wash.applyTo(target);
+    fader[row] = wash.fader;
+    liner[row] = wash.liner;
+    if (wash.outline) looks.set([...wash.outline.color, wash.outline.opacity], row * LOOK_SIZE + LINE);
+  }
+
+  /** What is left of `sprite`'s looks where three.js draws it: a tint and a fade, and a flash as a lit one's glow. */
+  private retintMesh(row: number, own: SpriteState, isWashed: boolean): number {
+    const { rows } = this.list;
+    const { color, opacity, fade, flash } = sprite;
+    const canFlash = !!own.lit && !own.userMaterial;
+    own.reportLost(flash.w > 0 && !canFlash, 'Leave its material, geometry and callbacks alone.');
+    if (!isWashed && !(canFlash && flash.w > 0)) return 0;
+    if (own.userMaterial) {
+      if (fade < 1 || !color.equals(own.color ?? types.color.initial))
+        report(
+          'ignored-option',
+          own.object,
+          "its VisualRoot's look, since it has a material of yours. Change that material.",
+        );
+      return 0;
+    }
+    writeTint(rows, row, canFlash ? color.multiplyScalar(1 - flash.w) : color, opacity * fade);
+    return Row.TINTED | (fade < 1 ? Row.BLENDS : 0) | (canFlash ? writeFlash(rows, row, flash) : 0);
   }
 
   private restyleMesh(row: number, slot: number): number {

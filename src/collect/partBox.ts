@@ -73,15 +73,18 @@ function measurePart(object: Mesh, state: unknown, mode: OriginMode): boolean {
     if ('isSprite' in object) box.translate(size.set(0.5 - center.x, 0.5 - center.y, 0));
     return mode !== 'opaque-bounds' || trimUserQuad(object);
   }
-  if (!state.describe(sprite) && !state.frame) return false;
+  if (!state.describeUntrimmed(sprite) && !state.frame) return false;
   if (mode === 'auto' && sprite.anchorY < 0.5) {
     box.set(size.setScalar(0), size);
     return true;
   }
   box.min.set(0, 0, 0);
   box.max.set(1, 1, 0);
+  if (mode === 'opaque-bounds' && state.packing) sprite.pack(state.packing);
   if (mode === 'opaque-bounds' && !(sprite.picture?.transformed ? trimUserQuad(object) : trim())) return false;
-  box.translate(size.set(-sprite.anchorX, -sprite.anchorY, 0)).applyMatrix4(scale.makeScale(sprite.ux, sprite.vy, 1));
+  box
+    .translate(size.set(-sprite.anchorX, -sprite.anchorY, 0))
+    .applyMatrix4(scale.set(sprite.ux, sprite.vx, 0, 0, sprite.uy, sprite.vy, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1));
   return true;
 }
 

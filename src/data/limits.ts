@@ -2,6 +2,8 @@
 export const LIMITS = {
   /** Sprites in one `SpriteBatch`. */
   batchSprites: 4194304,
+  /** Texels. Each pixel near an outline looks at a square of texels twice this wide. */
+  outlineWidth: 16,
   /** Levels of objects below a sorter, or above it in a saved file, and links in a chain of hosts. */
   nesting: 256,
   /** Objects in one saved file. */

@@ -31,7 +31,8 @@ export interface Problem {
 
 const warned = new WeakMap<Object3D, Set<ProblemCode>>();
 
-export const nameOf = (object: Object3D): string => `"${object.name || `${object.type} ${object.id}`}"`;
+export const nameOf = (object: Pick<Object3D, 'type' | 'name' | 'id'>): string =>
+  `"${object.name || `${object.type} ${object.id}`}"`;
 
 let gathered: Problem[] | null = null;
 

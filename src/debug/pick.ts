@@ -2,8 +2,9 @@ import { type Camera, type Intersection, type Object3D, Raycaster, Vector3 } fro
 import { NONE } from '../data/growth.js';
 import { isVisibleAlpha } from '../data/Sprite.js';
 import { showsAt } from '../data/surfaceAlpha.js';
-import { ACROSS, Entry, FRAME, Row, SHAPE_SIZE, STYLE, TINT, UP } from '../list/DrawList.js';
+import { Entry, Row, SHAPE_SIZE, STYLE, TINT } from '../list/DrawList.js';
 import { Draw, type Sequence } from '../list/Sequence.js';
+import { Stencil } from '../list/Stencil.js';
 
 export interface PickResult {
   /** The actor; for a batch sprite, the batch. */
@@ -13,49 +14,12 @@ export interface PickResult {
   spriteId?: number;
 }
 
-const across = new Vector3();
-const up = new Vector3();
-const toPoint = new Vector3();
-const direction = new Vector3();
-const normal = new Vector3();
-const product = new Vector3();
-
-/** The alpha that the sprite at a place draws at a point of the view. In perspective, that is a point at z = -1. */
-export function alphaAt(sequence: Sequence, place: number, x: number, y: number): number {
-  const { list, view } = sequence;
-  const row = sequence.row[place];
-  const { data } = list.rows.shapes;
-  const at = row * SHAPE_SIZE;
-  for (const [edge, target] of [
-    [ACROSS, across],
-    [UP, up],
-  ] as const) {
-    target.set(
-      sequence.edgeAlong(row, edge, view.xAxis),
-      sequence.edgeAlong(row, edge, view.yAxis),
-      sequence.edgeAlong(row, edge, view.zAxis),
-    );
-  }
-  // Where the ray meets the quad's plane, in the quad's own two edges.
-  if (view.perspective) direction.set(x, y, -1);
-  else direction.set(0, 0, -1);
-  toPoint.set(
-    (view.perspective ? 0 : x) - sequence.x[place],
-    (view.perspective ? 0 : y) - sequence.y[place],
-    -sequence.z[place],
-  );
-  const facing = normal.crossVectors(across, up).dot(direction);
-  if (view.perspective && normal.dot(toPoint) / facing > 0) return 0;
-  const u = product.crossVectors(toPoint, up).dot(direction) / facing + data[at + ACROSS + 3];
-  const v = product.crossVectors(across, toPoint).dot(direction) / facing + data[at + UP + 3];
-  if (!(u >= 0 && u < 1 && v > 0 && v <= 1)) return 0;
-  const picture = list.pictures.byId[list.rows.picture[row]];
-  const texel = picture?.alphaAt(
-    data[at + FRAME] + u * data[at + FRAME + 2],
-    data[at + FRAME + 1] + (1 - v) * data[at + FRAME + 3],
-  );
-  const alpha = (texel ?? 1) * data[at + TINT + 3];
-  return isVisibleAlpha(alpha, data[at + STYLE]) ? (data[at + STYLE] > 0 ? 1 : alpha) : 0;
+/** Whether the sprite at a place draws anything at a point of the view. In perspective, that is a point at z = -1. */
+function drawsAt(sequence: Sequence, place: number, x: number, y: number): boolean {
+  const { data } = sequence.list.rows.shapes;
+  const at = sequence.row[place] * SHAPE_SIZE;
+  const alpha = new Stencil().read(sequence, place).alphaAt(x, y) * data[at + TINT + 3];
+  return isVisibleAlpha(alpha, data[at + STYLE]) && data[at + STYLE + 1] > 0;
 }
 
 /** The actor that a place is drawn as a part of; for a sprite of a batch, the batch. */
@@ -66,7 +30,7 @@ export function actorAt({ list, row }: Sequence, place: number): Object3D {
   return list.entries.objects[entry] as Object3D;
 }
 
-function raycasterAt({ view }: Sequence, x: number, y: number, camera: Camera): Raycaster {
+export function raycasterAt({ view }: Sequence, x: number, y: number, camera: Camera): Raycaster {
   const raycaster = new Raycaster();
   if (view.perspective) raycaster.set(new Vector3(), new Vector3(x, y, -1).normalize());
   // From the near plane, which may lie behind the camera.
@@ -85,7 +49,7 @@ export function pick(sequence: Sequence, ndc: { x: number; y: number }, camera: 
   const tie = view.pixelSize / 1024;
   const { x, y } = view.perspective ? point.divideScalar(-point.z) : { x: point.x + tie, y: point.y - tie };
   const sprites = sequence.spans?.expand({ left: x, right: x, bottom: y, top: y }) ?? [];
-  const sprite = sprites.findLast((extra) => alphaAt(sequence, extra, x, y) > 0);
+  const sprite = sprites.findLast((extra) => drawsAt(sequence, extra, x, y));
   const behind = sprite === undefined ? NONE : sequence.leader[sprite];
   const batch = sprite === undefined ? null : actorAt(sequence, sprite);
   const spriteHit = batch && { actor: batch, object: batch, spriteId: sequence.piece[sprite as number] };
@@ -105,7 +69,7 @@ export function pick(sequence: Sequence, ndc: { x: number; y: number }, camera: 
     const isInside = isNear && (cut === NONE || (x >= cuts[cut] && x < cuts[cut + 1]));
     if (draw[place] === Draw.GHOST || flags & Row.BATCH) continue;
     if (!(flags & Row.MESH)) {
-      if (isInside && alphaAt(sequence, place, x, y) > 0) return { actor: actorAt(sequence, place), object };
+      if (isInside && drawsAt(sequence, place, x, y)) return { actor: actorAt(sequence, place), object };
       continue;
     }
     const first = leader[place] === NONE ? place : leader[place];
@@ -115,7 +79,7 @@ export function pick(sequence: Sequence, ndc: { x: number; y: number }, camera: 
       object.raycast(raycaster, hits);
       hitsOn.set(first, hits);
     }
-    const hit = place === first && hits.filter(showsAt).sort((a, b) => a.distance - b.distance)[0];
+    const hit = place === first && hits.filter((each) => showsAt(each)).sort((a, b) => a.distance - b.distance)[0];
     if (hit) return { actor: actorAt(sequence, place), object: hit.object };
   }
   return spriteHit;

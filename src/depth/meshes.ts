@@ -131,12 +131,10 @@ function standingLevel(sequence: Sequence, place: number): number {
   const { view, level, floor, base } = sequence;
   const { groundX, groundY, slopeX, slopeY } = view;
   const isPressed = sequence.squash[place] === FLAT;
-  const isBillboard = sequence.flags[place] & Row.BILLBOARD;
+  const row = sequence.row[place];
   // A billboard's row has its anchor, which is not the middle of its box.
-  sequence.measure(place);
-  const { left, right, bottom, top } = sequence.rectangleOf(place);
-  const x = isBillboard ? (left + right) / 2 : sequence.x[place];
-  const y = isBillboard ? (bottom + top) / 2 : sequence.y[place];
+  const x = sequence.x[place] + sequence.toMiddle(row, view.xAxis);
+  const y = sequence.y[place] + sequence.toMiddle(row, view.yAxis);
   const groundAt = sequence.ground[place] + groundX * x + groundY * y + view.slackOf(groundX, groundY);
   if (isPressed) {
     const sink = halfExtent(sequence, place, groundX - slopeX, groundY - slopeY, 0);

@@ -59,6 +59,7 @@ export class Drawing {
     if (surface.perObject) this.addInPerson();
     else if (surface.overridden) this.addOverridden();
     else {
+      writer.peers.find();
       const isMixed = this.deal();
       this.addOpaqueMeshes();
       this.addMasked(isMixed);
@@ -106,14 +107,14 @@ export class Drawing {
     masked.items = grown(masked.items, count);
     inTurn.items = grown(inTurn.items, count);
     let [maskedCount, turnCount] = [0, 0];
-    let mixed = 0;
+    let isMixed = false;
     opaque.length = 0;
     for (let place = count - 1; place >= 0; place--) {
       const own = draw[place];
       let takesTurn = own === Draw.BLENDED;
       if (own > Draw.BLENDED) {
         masked.items[maskedCount++] = place;
-        mixed |= own ^ draw[masked.items[0]];
+        isMixed ||= own !== draw[masked.items[0]];
       } else if (own === Draw.ALONE && flags[place] & Row.BATCH) takesTurn = !!this.spans?.needsTurn(place);
       else if (!takesTurn && own !== Draw.GHOST) {
         takesTurn = !hasDepth || (leader[place] !== NONE && (flags[place] & (Row.BLENDS | Row.DEPTHLESS)) !== 0);
@@ -124,7 +125,7 @@ export class Drawing {
     masked.length = maskedCount;
     inTurn.length = turnCount;
     inTurn.items.subarray(0, turnCount).reverse();
-    return mixed !== 0;
+    return isMixed;
   }
 
   /** Sealed models go first, from front to back, so that each seal keeps out all that is behind it. */
@@ -198,6 +199,8 @@ export class Drawing {
       else if (flags & Row.MESH) {
         writer.close();
         this.meshes.add(place, true);
+        const line = writer.peers.quads.get(place);
+        if (line !== undefined) writer.add(Int32Array.of(line), 0, 1);
       } else {
         if (!hasOthers) to = length;
         for (; to < length && !(sequence.flags[items[to]] & (Row.MESH | Row.BATCH)); to++) {

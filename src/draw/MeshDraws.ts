@@ -1,10 +1,19 @@
-import { BufferGeometry, LessEqualDepth, Matrix4, type Mesh, type MeshBasicMaterial, type Object3D } from 'three';
+import {
+  BufferGeometry,
+  Color,
+  LessEqualDepth,
+  Matrix4,
+  type Mesh,
+  type MeshBasicMaterial,
+  type Object3D,
+} from 'three';
 import { NONE } from '../data/growth.js';
+import { FAINTEST } from '../data/Sprite.js';
 import { FLAT } from '../depth/meshes.js';
-import { ACROSS, Row, SHAPE_SIZE, UP } from '../list/DrawList.js';
+import { ACROSS, FLASH, LOOK_SIZE, Row, SHAPE_SIZE, TINT, UP } from '../list/DrawList.js';
 import type { Sequence } from '../list/Sequence.js';
 import { dotAt } from '../list/View.js';
-import type { Silhouette } from '../objects/optionTypes.js';
+import type { Silhouette } from '../objects/lookTypes.js';
 import { clipGeometry } from './clipGeometry.js';
 import type { DrawQueue } from './DrawQueue.js';
 import { Heirs } from './Heirs.js';
@@ -22,6 +31,7 @@ const OPAQUE_IN_TURN = { ...IN_TURN, ...OPAQUE };
 /** The reasons for an heir, as bits. */
 const LISTED_LATE = 1;
 const PRESSED_LATE = 2;
+const RETINTED = 4;
 
 /** A stand-in, with what was made for it. */
 interface Use {
@@ -40,11 +50,13 @@ export class MeshDraws {
   private readonly current: StandIn[] = [];
   /** Those that have a geometry or a material of their own. */
   private readonly owners = new Set<Use>();
-  private readonly heirs = [0, 1, 2, 3].map(
+  private readonly heirs = [0, 1, 2, 3, 4, 5, 6, 7].map(
     (kind) =>
       new Heirs((material) => ({
         ...(kind & LISTED_LATE && { transparent: true }),
         ...(kind & PRESSED_LATE && this.shading.pressing?.(material)),
+        ...(kind & RETINTED && { color: new Color(), opacity: 1, alphaTest: 0 }),
+        ...(kind & RETINTED && 'emissive' in material && { emissive: new Color() }),
       })),
   );
   private build = 0;
@@ -87,9 +99,14 @@ export class MeshDraws {
     // three.js draws only transparent materials back to front, so an opaque one gets an heir that says it is.
     const isOpaque = !(flags[place] & Row.BLENDS);
     const isListedLate = isInTurn && (isOpaque || Array.isArray(material) || !material.transparent);
-    const kind = (isListedLate ? LISTED_LATE : 0) | (pressesLate && this.shading.pressing ? PRESSED_LATE : 0);
+    const isRetinted = flags[place] & Row.TINTED && !view.surface.overridden;
+    const kind =
+      (isRetinted ? RETINTED : 0) |
+      (isListedLate ? LISTED_LATE : 0) |
+      (pressesLate && this.shading.pressing ? PRESSED_LATE : 0);
     if (kind !== 0) standIn.ownMaterial = this.heirs[kind].of(material);
-    const staysOpaque = isListedLate && (isOpaque || !Array.isArray(material));
+    if (isRetinted) this.retint(place, standIn.ownMaterial as MeshBasicMaterial, material as MeshBasicMaterial);
+    const staysOpaque = isListedLate && (isOpaque || !(isRetinted || Array.isArray(material)));
     if (view.surface.overridden) standIn.switches = null;
     else if (isModel) standIn.switches = staysOpaque ? OPAQUE : null;
     else standIn.switches = !isInTurn ? AT_LEVEL : staysOpaque ? OPAQUE_IN_TURN : IN_TURN;
@@ -153,6 +170,18 @@ export class MeshDraws {
     for (const heirs of this.heirs) heirs.dispose();
   }
 
+  /** Gives the heir of a SpriteMesh's built-in material what its flash and the visual roots above it add. */
+  private retint(place: number, heir: MeshBasicMaterial & { emissive?: Color }, own: typeof heir): void {
+    const { list, row, flags } = this.sequence;
+    const { shapes, looks } = list.rows;
+    const at = row[place] * SHAPE_SIZE + TINT;
+    heir.color.fromArray(shapes.data, at);
+    heir.opacity = shapes.data[at + 3];
+    heir.alphaTest = Math.max(own.alphaTest * (heir.opacity / own.opacity || 0), FAINTEST);
+    if (flags[place] & Row.FLASHED) heir.emissive?.fromArray(looks, row[place] * LOOK_SIZE + FLASH);
+    else heir.emissive?.copy(own.emissive as Color);
+  }
+
   private take(object: Mesh): Use {
     let uses = this.usesOf.get(object);
     if (!uses) {
@@ -198,10 +227,10 @@ export class MeshDraws {
   private matrixAt(place: number): Matrix4 {
     const { list, view, row, x, y, z } = this.sequence;
     const shape = list.rows.shapes.data.subarray(row[place] * SHAPE_SIZE);
-    const [ux, uy, , anchorX] = shape.subarray(ACROSS);
-    const [vx, vy, , anchorY] = shape.subarray(UP);
-    const middleX = x[place] + ux * (0.5 - anchorX) + vx * (0.5 - anchorY);
-    const middleY = y[place] + uy * (0.5 - anchorX) + vy * (0.5 - anchorY);
+    const [ux, uy] = shape.subarray(ACROSS);
+    const [vx, vy] = shape.subarray(UP);
+    const middleX = x[place] + this.sequence.toMiddle(row[place], view.xAxis);
+    const middleY = y[place] + this.sequence.toMiddle(row[place], view.yAxis);
     return new Matrix4(ux, vx, 0, middleX, uy, vy, 0, middleY, 0, 0, 1, z[place], 0, 0, 0, 1).premultiply(view.toWorld);
   }
 }

@@ -2,6 +2,7 @@ import {
   BufferAttribute,
   InstancedBufferGeometry,
   type Material,
+  type MaterialParameters,
   Matrix3,
   Mesh,
   type MeshBasicMaterial,
@@ -10,7 +11,8 @@ import {
   Vector4,
   type WebGLRenderer,
 } from 'three';
-import { CHUNK, createUniforms, MOST_MAPS } from '../../shaders/layout.js';
+import { CHUNK, createUniforms, FEATURES, MOST_MAPS, TABLES } from '../../shaders/layout.js';
+import type { Effect } from '../data/Effect.js';
 import type { TexelArray } from '../data/TexelArray.js';
 import { BLEND, type Pass } from './passes.js';
 
@@ -46,6 +48,8 @@ export class Run extends Mesh<InstancedBufferGeometry, Material> {
   pass: Pass = BLEND;
   /** Bits of `FEATURES`. */
   features = 0;
+  /** That of those of its sprites that have one. */
+  effect: Effect | null = null;
   readonly uniforms = createUniforms();
   /** Its shader has room for `mapRoom` maps, of which it uses `mapCount`. */
   mapCount = 0;
@@ -55,8 +59,8 @@ export class Run extends Mesh<InstancedBufferGeometry, Material> {
   readonly info = Array.from(this.maps, () => new Vector4());
   readonly matrices: Matrix3[] = Array(MOST_MAPS).fill(IDENTITY);
   /** In the order of `TABLES`; `null` where its features need none. */
-  readonly tables: (Table | null)[] = [null, null, null, null];
-  readonly textures: (Texture | null)[] = [null, null, null, null];
+  readonly tables: (Table | null)[] = TABLES.map(() => null);
+  readonly textures: (Texture | null)[] = TABLES.map(() => null);
 
   constructor(private readonly shading: Shading) {
     super(new InstancedBufferGeometry(), null as unknown as Material);
@@ -70,9 +74,15 @@ export class Run extends Mesh<InstancedBufferGeometry, Material> {
     this.layers.enableAll();
   }
 
+  /** The settings of its material. */
+  get state(): MaterialParameters {
+    return this.features & FEATURES.ADDS ? { ...this.pass.state, premultipliedAlpha: true } : this.pass.state;
+  }
+
   /** Lets go of all that it drew. */
   reset(): this {
     this.features = this.mapCount = 0;
+    this.effect = null;
     this.maps.fill(null);
     this.matrices.fill(IDENTITY);
     this.tables.fill(null);

@@ -1,5 +1,6 @@
 import { NearestFilter, SRGBColorSpace } from 'three';
 import { CHUNK, entryLayout, FEATURES, ID_SHIFT, NO_MAP, TRAITS } from '../../shaders/layout.js';
+import type { Effect } from '../data/Effect.js';
 import { grown, NONE } from '../data/growth.js';
 import type { Picture } from '../data/Picture.js';
 import { TexelArray } from '../data/TexelArray.js';
@@ -7,13 +8,17 @@ import { mapsInDraw } from '../depth/draws.js';
 import { Row } from '../list/DrawList.js';
 import type { Sequence } from '../list/Sequence.js';
 import type { Rectangle } from '../list/View.js';
-import type { Silhouette } from '../objects/optionTypes.js';
+import type { Silhouette } from '../objects/lookTypes.js';
 import type { DrawQueue } from './DrawQueue.js';
-import { BLEND, type Pass } from './passes.js';
+import { LOOK_FEATURES, writeLookTexels } from './lookTexels.js';
+import { Peers } from './Peers.js';
+import { BLEND, MULTIPLY, type Pass } from './passes.js';
 import { Run, type Shading } from './Run.js';
 
 /** Past any screen, and yet a float32. */
 const UNCUT = 1e30;
+/** Sprites that differ in these cannot share a draw. */
+const KIND = Row.LIT | Row.SHADOWED | Row.MULTIPLIES;
 const one = new Int32Array(1);
 
 function traitsOf(picture: Picture): number {
@@ -27,7 +32,7 @@ function traitsOf(picture: Picture): number {
   );
 }
 
-/** Packs quads into as few instanced draws as their textures and lighting allow. */
+/** Packs quads into as few instanced draws as their textures, lighting and effects allow. */
 export class RunWriter {
   /** What the shaders read of each quad. `length` numbers of it are in use. */
   readonly entries = new TexelArray(Uint32Array);
@@ -37,12 +42,13 @@ export class RunWriter {
   count = 0;
   /** Numbers in an entry of the quads to come. */
   stride = 4;
+  readonly peers: Peers;
   private readonly runs: Run[] = [];
   private pass = BLEND;
   /** The features that all the quads to come have. */
   private features = 0;
   private layout = entryLayout(0);
-  private light = 0;
+  private kind = 0;
   /** By picture id plus one: the last run that bound it, and its map there. */
   private boundIn = new Int32Array(0);
   private mapOf = new Uint8Array(0);
@@ -52,7 +58,9 @@ export class RunWriter {
     private readonly sequence: Sequence,
     private readonly shading: Shading,
     private readonly queue: DrawQueue,
-  ) {}
+  ) {
+    this.peers = new Peers(sequence);
+  }
 
   begin(): void {
     this.count = this.length = 0;
@@ -63,6 +71,7 @@ export class RunWriter {
   use(pass: Pass, features = this.viewFeatures()): void {
     this.close();
     this.pass = pass;
+    features |= this.lookFeatures(pass, features);
     if (features !== this.features) this.layout = entryLayout(features);
     this.features = features;
     this.stride = this.layout.ENTRY_TEXELS * 4;
@@ -71,23 +80,23 @@ export class RunWriter {
   /** Adds the sprites at some places, at their levels. */
   add(places: Int32Array, from: number, to: number): void {
     const { sequence, stride } = this;
-    const { rows, pictures } = sequence.list;
+    const { pictures } = sequence.list;
     this.boundIn = grown(this.boundIn, pictures.byId.length + 1);
     this.mapOf = grown(this.mapOf, pictures.byId.length + 1);
     this.entries.reserve(this.length + (to - from) * stride);
     const start = this.length;
-    for (let i = from; i < to; i = this.write(places, i, to)) {
-      const light = sequence.flags[places[i]] & (Row.LIT | Row.SHADOWED);
-      const id = rows.picture[sequence.row[places[i]]];
-      const isBound = (): boolean => this.boundIn[id + 1] === this.runNumber;
-      if (!this.isOpenFor(light) || !(isBound() || id === NONE || this.hasRoomFor(1))) this.open(light);
-      if (isBound()) continue;
-      if (id === NONE) (this.run as Run).features |= FEATURES.SOLID;
-      this.boundIn[id + 1] = this.runNumber;
-      this.mapOf[id + 1] = id === NONE ? NO_MAP : this.bind(pictures.byId[id]);
-    }
+    for (let i = from; i < to; i = this.write(places, i, to)) this.prepare(places[i]);
     const { floats } = this.entries;
     const { z, ground } = sequence;
+    if (this.features & LOOK_FEATURES)
+      writeLookTexels(
+        sequence,
+        this.peers,
+        places.subarray(from, to),
+        floats.subarray(start),
+        this.features,
+        this.layout,
+      );
     for (let i = from, at = start; i < to && this.features & FEATURES.PLACED; i++, at += stride) {
       floats[at + 4] = z[places[i]];
       floats[at + 5] = ground[places[i]];
@@ -124,31 +133,33 @@ export class RunWriter {
     floats[at + 3] = UNCUT;
   }
 
-  /** Whether the open run, if any, is lit in this way. `light` has the bits `Row.LIT` and `Row.SHADOWED`. */
-  isOpenFor(light: number): boolean {
-    return this.run !== null && light === this.light;
+  /** Whether the open run, if any, can take sprites with these flags and this effect. */
+  isOpenFor(flags: number, effect: Effect | null): boolean {
+    const { run } = this;
+    return run !== null && (flags & KIND) === this.kind && (!effect || !run.effect || effect === run.effect);
   }
 
   hasRoomFor(maps: number): boolean {
-    return (this.run as Run).mapCount + maps <= mapsInDraw(this.sequence.view.surface, this.light !== 0);
+    return (this.run as Run).mapCount + maps <= this.mostMaps;
   }
 
-  open(light: number): Run {
+  open(flags: number): Run {
     this.close();
-    const { pass } = this;
+    const pass = this.pass === BLEND && flags & Row.MULTIPLIES ? MULTIPLY : this.pass;
     const { view } = this.sequence;
     this.runs[this.count] ??= new Run(this.shading);
     const run = this.runs[this.count++].reset();
     const { uniforms } = run;
-    const isLit = light !== 0 && pass.state.colorWrite && !(this.features & FEATURES.PAINTED);
+    const isLit = flags & Row.LIT && pass.state.colorWrite && !(this.features & FEATURES.PAINTED);
     this.runNumber++;
     this.run = run;
-    this.light = light;
+    this.kind = flags & KIND;
     run.pass = pass;
     run.features = this.features | (isLit ? FEATURES.LIT : 0) | (pass.cutoff > 0 ? FEATURES.DISCARDS : 0);
-    run.receiveShadow = (light & Row.SHADOWED) !== 0;
+    run.receiveShadow = (flags & Row.SHADOWED) !== 0;
     run.matrixWorld = view.toWorld;
     run.tables[0] = this.entries;
+    if (this.features & FEATURES.PEERED) run.tables[4] = this.peers.table;
     uniforms.first = this.length / 4;
     uniforms.cutoff = pass.cutoff;
     uniforms.pixel = view.perspective ? 0 : view.pixelSize;
@@ -158,6 +169,18 @@ export class RunWriter {
     uniforms.limits.set(view.near, view.step + view.slackOf(view.groundX, view.groundY));
     this.queue.addRun(run);
     return run;
+  }
+
+  /** Has the open run compile what sprites with these flags and this effect need. */
+  style(flags: number, effect: Effect | null): void {
+    const run = this.run as Run;
+    run.effect ??= effect;
+    run.features |=
+      (flags & Row.TINTED ? FEATURES.TINTED : 0) |
+      (flags & Row.TESTED ? FEATURES.TESTED : 0) |
+      (flags & Row.PEERED ? FEATURES.STYLED : 0) |
+      (flags & Row.ADDS && run.pass === BLEND ? FEATURES.STYLED | FEATURES.ADDS : 0) |
+      (effect ? FEATURES.STYLED | FEATURES.EFFECT : 0);
   }
 
   /** Gives the open run one more map, and returns its number. `null` is a solid colour. */
@@ -190,8 +213,7 @@ export class RunWriter {
     geometry.instanceCount = Math.ceil(quads / CHUNK);
     geometry.drawRange.count = Math.min(quads, CHUNK) * 6;
     // Powers of two keep the number of shaders down.
-    const most = mapsInDraw(this.sequence.view.surface, this.light !== 0);
-    run.mapRoom = Math.min(most, 2 ** Math.ceil(Math.log2(run.mapCount || 1)));
+    run.mapRoom = Math.min(this.mostMaps, 2 ** Math.ceil(Math.log2(run.mapCount || 1)));
     this.run = null;
   }
 
@@ -213,6 +235,52 @@ export class RunWriter {
   dispose(): void {
     for (const run of this.runs) run.dispose();
     this.entries.dispose();
+    this.peers.table.dispose();
+  }
+
+  private get mostMaps(): number {
+    return mapsInDraw(this.sequence.view.surface, !!(this.kind & Row.LIT || this.features & FEATURES.DATA));
+  }
+
+  /** What the looks in view add to the entries of a pass. */
+  private lookFeatures(pass: Pass, features: number): number {
+    const { rowFlags, spans } = this.sequence;
+    const flags = rowFlags | (spans?.rowFlags ?? 0);
+    const hasColor = pass.state.colorWrite && !(features & FEATURES.PAINTED);
+    return (
+      (flags & Row.FLASHED && hasColor ? FEATURES.FLASHED : 0) |
+      (flags & Row.EFFECT ? FEATURES.DATA : 0) |
+      (flags & Row.PEERED && pass === BLEND ? FEATURES.PEERED | FEATURES.STYLED : 0)
+    );
+  }
+
+  /** Leaves a run open that can take the sprite at a place, with all the maps bound that it needs. */
+  private prepare(place: number): void {
+    const { sequence, peers } = this;
+    const { rows } = sequence.list;
+    const flags = sequence.flags[place];
+    const effect = flags & Row.EFFECT ? rows.effects[sequence.row[place]] : null;
+    const pictureAt = (each: number): number => rows.picture[sequence.row[each]];
+    const others = flags & Row.PEERED && this.features & FEATURES.PEERED ? peers.of(place) : null;
+    const ids = new Set([pictureAt(place)]);
+    for (const peer of others ?? []) ids.add(pictureAt(peer.place));
+    let lacking = 0;
+    for (const id of ids) if (id !== NONE && this.boundIn[id + 1] !== this.runNumber) lacking++;
+    if (!this.isOpenFor(flags, effect) || !this.hasRoomFor(lacking)) this.open(flags);
+    this.style(flags, effect);
+    this.mapFor(pictureAt(place));
+    if (others) peers.write(place, (each) => this.mapFor(pictureAt(each)));
+  }
+
+  /** The map that a picture has in the open run, or gets there now. `NONE` if there is no room. */
+  private mapFor(id: number): number {
+    const { boundIn, mapOf, runNumber } = this;
+    if (boundIn[id + 1] === runNumber) return mapOf[id + 1];
+    if (id === NONE) (this.run as Run).features |= FEATURES.SOLID;
+    else if (!this.hasRoomFor(1)) return NONE;
+    boundIn[id + 1] = runNumber;
+    mapOf[id + 1] = id === NONE ? NO_MAP : this.bind(this.sequence.list.pictures.byId[id]);
+    return mapOf[id + 1];
   }
 
   private viewFeatures(): number {
@@ -228,9 +296,9 @@ export class RunWriter {
 
   /** Writes the first texel of as many entries as the open run can take as it is. Returns the index of the next. */
   private write(places: Int32Array, from: number, to: number): number {
-    const { sequence, stride, boundIn, mapOf, runNumber, light } = this;
+    const { sequence, stride, boundIn, mapOf, runNumber, kind } = this;
     const { row: rowAt, flags, x, y, level } = sequence;
-    const { picture, shapes } = sequence.list.rows;
+    const { picture, shapes, effects } = sequence.list.rows;
     const { data, floats } = this.entries;
     const run = this.run as Run;
     let at = this.length;
@@ -240,15 +308,17 @@ export class RunWriter {
       const place = places[i];
       const row = rowAt[place];
       const id = picture[row] + 1;
-      if ((flags[place] & (Row.LIT | Row.SHADOWED)) !== light || boundIn[id] !== runNumber) break;
-      allFlags |= flags[place];
+      const bits = flags[place];
+      if ((bits & KIND) !== kind || boundIn[id] !== runNumber) break;
+      if (i > from && (bits & Row.PEERED || (bits & Row.EFFECT && effects[row] !== run.effect))) break;
+      allFlags |= bits;
       floats[at] = x[place];
       floats[at + 1] = y[place];
       floats[at + 2] = level[place];
       data[at + 3] = (row << ID_SHIFT) | (mapOf[id] << 1);
     }
-    run.features |=
-      FEATURES.ROWS | (allFlags & Row.TINTED ? FEATURES.TINTED : 0) | (allFlags & Row.TESTED ? FEATURES.TESTED : 0);
+    run.features |= FEATURES.ROWS;
+    this.style(allFlags, null);
     run.tables[1] = shapes;
     this.length = at;
     return i;

@@ -6,29 +6,29 @@ import {
   type MeshBasicMaterial,
   SRGBColorSpace,
   type WebGLProgramParametersWithUniforms,
+  type WebGLRenderer,
 } from 'three';
-import {
-  CHUNK,
-  createUniforms,
-  entryLayout,
-  FEATURES,
-  ID_SHIFT,
-  NO_MAP,
-  NUDGE,
-  ROW_SHIFT,
-  SHAPE,
-  TABLES,
-  TEST_MARGIN,
-  TEXEL_BIAS,
-  TEXELS_IN_ROW,
-  TRAITS,
-  type Uniforms,
-} from '../../shaders/layout.js';
+import * as layout from '../../shaders/layout.js';
+import peers from '../../shaders/peers.frag.glsl?raw';
 import common from '../../shaders/sprite.common.glsl?raw';
 import fragment from '../../shaders/sprite.frag.glsl?raw';
 import vertex from '../../shaders/sprite.vert.glsl?raw';
+import type { Effect } from '../data/Effect.js';
 import { createPlainMaterial } from '../objects/plainMaterial.js';
+import { MaterialCache } from './MaterialCache.js';
 import type { Run, Shading } from './Run.js';
+
+const { createUniforms, entryLayout, FEATURES, TABLES } = layout;
+type Uniforms = layout.Uniforms;
+
+/** An effect's functions. One that it lacks, or that is faulty, is empty. */
+export type EffectCode = Record<'vertex' | 'fragment', string>;
+
+/** What this shading needs of a `SpriteEffect`. */
+export interface GlslSource {
+  /** Also gives the shader the effect's uniforms. */
+  glslFor(shader: WebGLProgramParametersWithUniforms, renderer: WebGLRenderer): EffectCode;
+}
 
 const typeOf = (value: Uniforms[keyof Uniforms]): string =>
   typeof value === 'number' ? 'float' : 'elements' in value ? 'mat3' : `vec${value.toArray().length}`;
@@ -36,14 +36,18 @@ const typeOf = (value: Uniforms[keyof Uniforms]): string =>
 /** The defines and uniforms of one variant, from the names in `layout.ts`. */
 function headerOf({ features, mapRoom }: Run): string {
   const defines = {
-    ...{ CHUNK, ID_SHIFT, NO_MAP, NUDGE, ROW_SHIFT, TEST_MARGIN, TEXEL_BIAS, TEXELS_IN_ROW, ...entryLayout(features) },
+    ...Object.fromEntries(Object.entries(layout).filter(([, value]) => typeof value === 'number')),
+    ...entryLayout(features),
     MAPS: mapRoom,
     SAMPLE_MAPS: Array.from({ length: mapRoom }, (_, map) => `SAMPLE(${map})`).join(' '),
   };
+  const { SHAPE, PEER, TRAITS: TRAIT, STYLE_BITS: STYLE, PEER_ROLE: ROLE } = layout;
+  const tables = { SHAPE, PEER, TRAIT, STYLE, ROLE };
   return [
     ...Object.entries(defines).map(([name, value]) => `#define ${name} ${value}`),
-    ...Object.entries(SHAPE).map(([name, value]) => `#define SHAPE_${name} ${value}`),
-    ...Object.entries(TRAITS).map(([name, value]) => `#define TRAIT_${name} ${value}`),
+    ...Object.entries(tables).flatMap(([prefix, table]) =>
+      Object.entries(table).map(([name, value]) => `#define ${prefix}_${name} ${value}`),
+    ),
     ...Object.entries(FEATURES).flatMap(([name, bit]) => (features & bit ? `#define HAS_${name}` : [])),
     ...Object.entries(createUniforms()).map(([name, value]) => `uniform ${typeOf(value)} ss_${name};`),
     ...TABLES.map(
@@ -59,13 +63,19 @@ const live = (read: () => unknown): IUniform => ({
   },
 });
 
+/** What a material was made for. Its run may have changed by the time that it is compiled. */
+interface Variant {
+  header: string;
+  mapRoom: number;
+  features: number;
+}
+
 /** three.js's own shader sees the true position, so lights, fog and shadows do. Only the depth is replaced. */
 function patch(
   shader: WebGLProgramParametersWithUniforms,
   run: Run,
-  header: string,
-  mapRoom: number,
-  isTrue: boolean,
+  { header, mapRoom, features }: Variant,
+  effect: EffectCode | undefined,
 ): void {
   const { uniforms } = shader;
   // Ids and places do not fit less, whatever the renderer was made with.
@@ -76,18 +86,27 @@ function patch(
   uniforms.ss_matrices = { value: run.matrices };
   // three.js takes a texture unit for each item of the array.
   uniforms.ss_maps = live(() => run.maps.slice(0, mapRoom));
-  const point = isTrue ? 'ssPosition * 0.999' : 'ssPosition.xy, ssDepth';
+  const moves = effect?.vertex ? `#define EFFECT_MOVES\n${effect.vertex}` : '';
+  const shades = effect?.fragment ? `#define EFFECT_SHADES\n${effect.fragment}` : '';
+  const point = features & FEATURES.PERSPECTIVE ? 'ssPosition * 0.999' : 'ssPosition.xy, ssDepth';
   shader.vertexShader = shader.vertexShader
     .replace(
       'void main() {',
-      `${header}\n${vertex}\n$&\nif (!ssPlace()) { gl_Position = vec4(2.0, 2.0, 2.0, 1.0); return; }`,
+      (main) =>
+        `${moves}\n${header}\n${vertex}\n${main}\nif (!ssPlace()) { gl_Position = vec4(2.0, 2.0, 2.0, 1.0); return; }`,
     )
     .replace('#include <beginnormal_vertex>', '$&\nobjectNormal = ssNormal;')
     .replace('#include <begin_vertex>', '$&\ntransformed = ssPosition;')
     .replace('#include <project_vertex>', `$&\ngl_Position = projectionMatrix * vec4(${point}, 1.0);`);
   shader.fragmentShader = shader.fragmentShader
-    .replace('void main() {', `${header}\n${fragment}\n$&`)
-    .replace('#include <map_fragment>', 'diffuseColor = ssShade();');
+    .replace(
+      'void main() {',
+      (main) => `${shades}\n${header}\n${fragment}\n${features & FEATURES.PEERED ? peers : ''}\n${main}`,
+    )
+    .replace('#include <map_fragment>', 'diffuseColor = ssShade();')
+    .replace('#include <opaque_fragment>', 'outgoingLight = outgoingLight * (1.0 - ssFlash.a) + ssFlash.rgb;\n$&')
+    // Premultiplied colour with no alpha is added to what is behind.
+    .replace('#include <premultiplied_alpha_fragment>', '$&\ngl_FragColor.a *= 1.0 - ssAdds;');
   if (shader.outputColorSpace !== SRGBColorSpace || ColorManagement.workingColorSpace !== LinearSRGBColorSpace) return;
   shader.fragmentShader = shader.fragmentShader.replace(
     '#include <colorspace_fragment>',
@@ -106,26 +125,31 @@ function patchFlat(shader: WebGLProgramParametersWithUniforms): void {
   );
 }
 
+function codeOf(effect: Effect | null, ...given: Parameters<GlslSource['glslFor']>): EffectCode | undefined {
+  if (!effect || 'glslFor' in effect) return (effect as GlslSource | null)?.glslFor(...given);
+  effect.fail("it is not GLSL. Import SpriteEffect from 'three-sprite-sort'.");
+}
+
 function createMaterial(run: Run): Material {
-  const { features, mapRoom } = run;
-  const header = headerOf(run);
-  return Object.assign(createPlainMaterial((features & FEATURES.LIT) !== 0), run.pass.state, {
-    onBeforeCompile: (shader: WebGLProgramParametersWithUniforms) =>
-      patch(shader, run, header, mapRoom, (features & FEATURES.PERSPECTIVE) !== 0),
-    customProgramCacheKey: () => `sprites ${features} ${mapRoom}`,
+  const { features, mapRoom, effect } = run;
+  const variant = { header: headerOf(run), mapRoom, features };
+  return Object.assign(createPlainMaterial((features & FEATURES.LIT) !== 0), run.state, {
+    onBeforeCompile: (shader: WebGLProgramParametersWithUniforms, renderer: WebGLRenderer) =>
+      patch(shader, run, variant, codeOf(effect, shader, renderer)),
+    customProgramCacheKey: () => `sprites ${features} ${mapRoom} ${effect?.id}`,
   });
 }
 
 /** Shading for WebGLRenderer. Each run has its own materials, since uniforms are sent only when the material changes. */
 export class GlslShading implements Shading {
   readonly webgpu = false;
-  private readonly materials = new WeakMap<Run, Map<number, Material>>();
+  private readonly materials = new WeakMap<Run, MaterialCache<{ material: Material }>>();
 
   materialFor(run: Run): Material {
-    const materials = this.materials.get(run) ?? new Map<number, Material>();
+    const cache = this.materials.get(run) ?? new MaterialCache();
     const key = (run.features * 32 + run.mapRoom) * 32 + run.pass.id;
-    if (!materials.has(key)) this.materials.set(run, materials.set(key, createMaterial(run)));
-    return materials.get(key) as Material;
+    this.materials.set(run, cache);
+    return cache.get(run.effect, key, () => ({ material: createMaterial(run) })).material;
   }
 
   createFlatMaterial(): MeshBasicMaterial {
@@ -133,6 +157,6 @@ export class GlslShading implements Shading {
   }
 
   dispose(run?: Run): void {
-    for (const material of this.materials.get(run as Run)?.values() ?? []) material.dispose();
+    this.materials.get(run as Run)?.dispose();
   }
 }

@@ -4,6 +4,7 @@ import {
   LessDepth,
   LessEqualDepth,
   type MaterialParameters,
+  MultiplyBlending,
   NotEqualDepth,
   REVISION,
 } from 'three';
@@ -27,6 +28,8 @@ export const MASKED = pass(0.5, { transparent: false, depthFunc: LessDepth });
 /** A masked batch, in id order: the last to take a step keeps it. */
 export const MASKED_IN_ORDER = pass(0.5, { transparent: false });
 export const BLEND = pass(0, { depthWrite: false });
+/** In place of `BLEND` for the sprites that multiply. Those that add need no pass of their own. */
+export const MULTIPLY = pass(0, { depthWrite: false, blending: MultiplyBlending, premultipliedAlpha: true });
 /** Leaves the depth of hard-edged sprites that were blended, for whatever reads it later. */
 export const DEPTH = pass(0.5, { colorWrite: false });
 /** Pushes back the depth that earlier silhouettes have written. */

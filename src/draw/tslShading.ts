@@ -23,8 +23,11 @@ import {
   type WebGPURenderer,
 } from 'three/webgpu';
 import { createUniforms, FEATURES, MOST_MAPS, TABLES, type Uniforms } from '../../shaders/layout.js';
-import { createSpriteShader, type ShaderNode, type SpriteInputs } from '../../shaders/sprite.tsl.js';
+import type { ShaderNode, SpriteInputs, TslSource } from '../../shaders/sprite.common.tsl.js';
+import { createSpriteShader } from '../../shaders/sprite.tsl.js';
+import type { Effect } from '../data/Effect.js';
 import { plainSettings } from '../objects/plainMaterial.js';
+import { MaterialCache } from './MaterialCache.js';
 import { RowUploader } from './RowUploader.js';
 import type { Run, Shading } from './Run.js';
 import type { StandIn } from './StandIn.js';
@@ -44,7 +47,7 @@ let press: ShaderNode;
 /** Shading for WebGPURenderer. Building a node material is slow, so runs share them and set the inputs as they draw. */
 export class TslShading implements Shading {
   readonly webgpu = true;
-  private readonly variants = new Map<string, Variant>();
+  private readonly variants = new MaterialCache<Variant>();
   /** Each run's variant, and the state of the run that it was chosen for. */
   private readonly chosen = new WeakMap<Run, { variant: Variant; state: number[] }>();
   /** For maps that a run does not use. Inputs that start with the same texture would be merged into one. */
@@ -57,7 +60,8 @@ export class TslShading implements Shading {
   materialFor(run: Run): Material {
     const last = this.chosen.get(run);
     const state = last?.state ?? [];
-    let changed = state[0] !== run.pass.id || state[1] !== run.features || state[2] !== run.mapRoom;
+    // An effect's variants go when it is disposed of, and so are asked for each time.
+    let changed = !!run.effect || state[0] !== run.pass.id || state[1] !== run.features || state[2] !== run.mapRoom;
     state[0] = run.pass.id;
     state[1] = run.features;
     state[2] = run.mapRoom;
@@ -71,8 +75,7 @@ export class TslShading implements Shading {
 
     const maps = this.blanks.slice(0, run.mapRoom).map((_, i) => this.mapAt(run, i));
     const key = [run.pass.id, run.features, maps.map((map) => [maps.indexOf(map), samplingOf(map)])].join();
-    const variant = this.variants.get(key) ?? createVariant(run, maps);
-    this.variants.set(key, variant);
+    const variant = this.variants.get(run.effect, key, () => createVariant(run, maps));
     this.chosen.set(run, { variant, state });
     return variant.material;
   }
@@ -113,7 +116,7 @@ export class TslShading implements Shading {
 
   dispose(run?: Run): void {
     if (run) return;
-    for (const { material } of this.variants.values()) material.dispose();
+    this.variants.dispose();
     for (const blank of this.blanks) blank.dispose();
     this.rows.dispose();
   }
@@ -121,6 +124,12 @@ export class TslShading implements Shading {
   private mapAt(run: Run, index: number): Texture {
     return run.maps[index] ?? this.blanks[index];
   }
+}
+
+function sourceOf(effect: Effect | null): TslSource | null {
+  if (!effect || 'callStage' in effect) return effect as TslSource | null;
+  effect.fail("it is not TSL. Import SpriteEffect from 'three-sprite-sort/webgpu'.");
+  return null;
 }
 
 function createVariant(run: Run, maps: Texture[]): Variant {
@@ -134,15 +143,25 @@ function createVariant(run: Run, maps: Texture[]): Variant {
     maps: maps.map((map) => texture(map)),
     info: maps.map(() => uniform(new Vector4())),
     matrices: features & FEATURES.TRANSFORMED ? maps.map(() => uniform(new Matrix3())) : [],
+    effect: sourceOf(run.effect),
   };
-  const { position, sorted, color } = createSpriteShader(inputs);
+  const { position, sorted, color, flash, adds } = createSpriteShader(inputs);
   const material = isLit ? new MeshLambertNodeMaterial() : new MeshBasicNodeMaterial();
-  Object.assign(material, plainSettings(isLit), run.pass.state, {
+  const { setupOutput } = material;
+  Object.assign(material, plainSettings(isLit), run.state, {
+    // WebGPU's errors have the material's name.
+    name: run.effect?.name ?? '',
     lights: isLit,
     positionNode: position,
     colorNode: color,
     // A run's space is the camera's. Lights and fog see the true position, and only the depth is replaced.
     setupPositionView: (): ShaderNode => positionLocal,
+    setupOutput(builder: NodeBuilder, lit: ShaderNode): ShaderNode {
+      const flashed = vec4(lit.rgb.mul(flash.a.oneMinus()).add(flash.rgb), lit.a);
+      const output = setupOutput.call(material, builder, flashed) as ShaderNode;
+      // Premultiplied colour with no alpha is added to what is behind.
+      return features & FEATURES.ADDS ? vec4(output.rgb, output.a.mul(adds.oneMinus())) : output;
+    },
   });
   placeAt(material, sorted);
   return { ...inputs, material };

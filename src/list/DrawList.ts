@@ -1,5 +1,6 @@
 import type { Object3D, Vector3 } from 'three';
 import { SHAPE } from '../../shaders/layout.js';
+import type { Effect } from '../data/Effect.js';
 import { Columns, grown, IdSet, Ids, IntList, NONE } from '../data/growth.js';
 import type { Compare } from '../data/sorting.js';
 import { TexelArray } from '../data/TexelArray.js';
@@ -15,6 +16,13 @@ export const FRAME = SHAPE.FRAME * 4;
 export const THROUGH = FRAME;
 export const TINT = SHAPE.TINT * 4;
 export const STYLE = SHAPE.STYLE * 4;
+
+/** Numbers in a row of `Rows.looks`, and where each four start: as in `Sprite`, `Packing.kept` and an outline's colour. */
+export const LOOK_SIZE = 16;
+export const FLASH = 0;
+export const EFFECT_DATA = 4;
+export const KEPT = 8;
+export const LINE = 12;
 
 /** The bits of `Rows.flags`. A row with none of the first three is an instanced sprite. */
 export const Row = {
@@ -35,6 +43,7 @@ export const Row = {
   HARD_IF_MAGNIFIED: 1 << 7,
   LIT: 1 << 8,
   SHADOWED: 1 << 9,
+  /** For a mesh: its built-in material is to be drawn with the row's tint and flash. */
   TINTED: 1 << 10,
   TESTED: 1 << 11,
   /** Its layer or its z is not 0. */
@@ -64,6 +73,13 @@ export const Row = {
   ORDERED: 1 << 24,
   /** It is not just on the first of the camera's layers. */
   LAYERED: 1 << 25,
+  FLASHED: 1 << 26,
+  /** Its `blending`. */
+  ADDS: 1 << 27,
+  MULTIPLIES: 1 << 28,
+  EFFECT: 1 << 29,
+  /** It fades with other parts as one picture, or has a line round them. */
+  PEERED: 1 << 30,
 } as const;
 
 /** The bits of `Entries.flags`. */
@@ -121,6 +137,14 @@ export class Rows extends Columns {
   /** A sprite's edges in its object's XY plane: x and y across, then x and y up. */
   quad = new Float32Array(4);
   readonly shapes = new TexelArray(Float32Array);
+  /** What few rows have. Each is valid only with the flag that calls for it, and is not on the GPU until it is drawn. */
+  looks = new Float32Array(LOOK_SIZE);
+  readonly effects: (Effect | null)[] = [];
+  /** Texels that an effect or a line may reach past the frame. */
+  padding = new Float32Array(1);
+  /** Rows with the same number fade as one picture; and have one line round them. */
+  fader = new Int32Array(1);
+  liner = new Int32Array(1);
   readonly objects: (Object3D | null)[] = [];
 }
 
@@ -227,6 +251,7 @@ export class DrawList {
     rows.pose[row] = this.entries.pose[entry];
     rows.radius[row] = 0;
     rows.objects[row] = object;
+    rows.effects[row] = null;
     if (flags & Row.LIST) this.listCount++;
     if (flags & Row.BATCH) this.batches.add(row);
     return row;
@@ -235,6 +260,7 @@ export class DrawList {
   removeRow(row: number): void {
     if (this.rows.flags[row] & Row.LIST) this.listCount--;
     this.rows.objects[row] = null;
+    this.rows.effects[row] = null;
     this.rows.flags[row] = 0;
     this.pictures.swap(this.rows.picture[row], null);
     this.rows.picture[row] = NONE;

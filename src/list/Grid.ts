@@ -1,3 +1,4 @@
+import { NONE } from '../data/growth.js';
 import { BOTTOM, LEFT, RIGHT, TOP } from './Sequence.js';
 import type { Rectangle } from './View.js';
 
@@ -22,6 +23,15 @@ export class Grid {
     this.perX = GRID_SIZE / (right - left);
     this.perY = GRID_SIZE / (top - bottom);
     return this;
+  }
+
+  /** The cell at a point, or `NONE` off the screen. */
+  cellAt(x: number, y: number): number {
+    const column = (x - this.left) * this.perX;
+    const row = (y - this.bottom) * this.perY;
+    return column >= 0 && column < GRID_SIZE && row >= 0 && row < GRID_SIZE
+      ? (row | 0) * GRID_SIZE + (column | 0)
+      : NONE;
   }
 
   /** Finds the cells under a rectangle, given as four numbers from `at` on. */

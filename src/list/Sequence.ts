@@ -2,6 +2,7 @@ import type { Vector3 } from 'three';
 import { Columns, grown, NONE } from '../data/growth.js';
 import { ACROSS, type DrawList, Row, SHAPE_SIZE, THROUGH, UP } from './DrawList.js';
 import { Rules } from './Rules.js';
+import { paddingOf } from './shapes.js';
 import { dotAt, type Rectangle, View } from './View.js';
 
 /**
@@ -47,16 +48,20 @@ export interface Spans {
   locate(row: number, spriteId: number): SpriteRank | null;
   /** Keys closer than this may count as level. */
   readonly rowSize: number;
+  /** Which of `Row.FLASHED` and `Row.EFFECT` any of their sprites has. */
+  readonly rowFlags: number;
 }
 
 /** What one camera sees of a draw list, back to front. Each thing has a *place*, and all lengths are in view space. */
 export class Sequence extends Columns {
   readonly view = new View();
   readonly rules = new Rules();
-  /** Places below this are in the order. Those from here to `end` are extras: sprites of batches, in rows on loan. */
+  /** Places below this are in the order. Those from here to `end` are extras, in rows on loan: sprites of batches, and the shapes of meshes. */
   count = 0;
   end = 0;
   spans: Spans | null = null;
+  /** Rises with each sort. */
+  sortNumber = 0;
 
   // Written by the order stage.
   row = new Int32Array(1);
@@ -97,7 +102,7 @@ export class Sequence extends Columns {
   squash = new Float64Array(1);
   /** For a sealed model, the nearest level of what it covers. */
   beneath = new Float64Array(1);
-  /** For a piece of a model, the place that stands for it. For an extra, its span. */
+  /** For a piece of a model, the place that stands for it. For an extra, its span or its mesh. */
   leader = new Int32Array(1);
   /** The fallback: depth does not order flat things, and they are all drawn back to front. */
   backToFront = false;
@@ -126,6 +131,7 @@ export class Sequence extends Columns {
     this.dropExtras(this.count);
     this.count = this.end = this.cuts.length = this.rowFlags = this.entryFlags = 0;
     this.commonFlags = ~0;
+    this.sortNumber++;
     this.isMeasured = false;
     this.placesByRow = null;
   }
@@ -168,6 +174,16 @@ export class Sequence extends Columns {
     return axis === view.zAxis ? 0 : rows.shapes.data[axis === view.xAxis ? at : at + 1];
   }
 
+  /** From a row's anchor to its middle, along one of the view's axes. */
+  toMiddle(row: number, axis: Vector3): number {
+    const { data } = this.list.rows.shapes;
+    const at = row * SHAPE_SIZE;
+    return (
+      this.edgeAlong(row, ACROSS, axis) * (0.5 - data[at + ACROSS + 3]) +
+      this.edgeAlong(row, UP, axis) * (0.5 - data[at + UP + 3])
+    );
+  }
+
   /** Writes a place's `edges`. */
   measure(place: number): void {
     const { edges, view } = this;
@@ -181,7 +197,7 @@ export class Sequence extends Columns {
       const across = this.edgeAlong(row, ACROSS, axis);
       const up = this.edgeAlong(row, UP, axis);
       let middle = (side === LEFT ? this.x[place] : this.y[place]) + across * toMiddleX + up * toMiddleY;
-      let half = (Math.abs(across) + Math.abs(up)) / 2;
+      let half = Math.abs(across) * (0.5 + paddingOf(rows, row, 0)) + Math.abs(up) * (0.5 + paddingOf(rows, row, 1));
       if (flags & Row.MESH) {
         // A mesh has its margin in pixels where a sprite has its frame's height.
         const margin = rows.shapes.data[row * SHAPE_SIZE + THROUGH + 3] * view.pixelSize;

@@ -1,8 +1,26 @@
 // Writes a sprite to a row, whether it is a SpriteMesh or one of a batch's.
-import type { Color } from 'three';
+
+import { AdditiveBlending, type Color, NormalBlending, type Vector4 } from 'three';
+import { STYLE_BITS } from '../../shaders/layout.js';
 import { HARD, HARD_IF_MAGNIFIED } from '../data/Picture.js';
 import type { Sprite } from '../data/Sprite.js';
-import { ACROSS, type DrawList, FRAME, Row, type Rows, SHAPE_SIZE, STYLE, TINT, UP } from './DrawList.js';
+import {
+  ACROSS,
+  type DrawList,
+  EFFECT_DATA,
+  FLASH,
+  FRAME,
+  KEPT,
+  LOOK_SIZE,
+  Row,
+  type Rows,
+  SHAPE_SIZE,
+  STYLE,
+  TINT,
+  UP,
+} from './DrawList.js';
+
+const ALL_KEPT = [0, 0, 1, 1];
 
 /** Returns the flag that follows from it, if any. */
 export function writeTint({ shapes: { data } }: Rows, row: number, { r, g, b }: Color, opacity: number): number {
@@ -14,15 +32,45 @@ export function writeTint({ shapes: { data } }: Rows, row: number, { r, g, b }: 
   return r === 1 && g === 1 && b === 1 && opacity === 1 ? 0 : Row.TINTED;
 }
 
+/** Returns the flag that follows from it, if any. */
+export function writeFlash({ looks }: Rows, row: number, { x, y, z, w }: Vector4): number {
+  if (w === 0) return 0;
+  const at = row * LOOK_SIZE + FLASH;
+  looks[at] = x;
+  looks[at + 1] = y;
+  looks[at + 2] = z;
+  looks[at + 3] = w;
+  return Row.FLASHED;
+}
+
+/** Writes what goes with an effect or with peers. Returns the flags that follow from it. */
+function writeReach(rows: Rows, row: number, { effect, effectData, packing, fade, lineWidth }: Sprite): number {
+  rows.effects[row] = effect;
+  rows.padding[row] = (effect?.padding ?? 0) + lineWidth;
+  effectData.toArray(rows.looks, row * LOOK_SIZE + EFFECT_DATA);
+  if (packing) packing.writeKept(rows.looks, row * LOOK_SIZE + KEPT);
+  else rows.looks.set(ALL_KEPT, row * LOOK_SIZE + KEPT);
+  return (effect ? Row.EFFECT : 0) | (fade < 1 || lineWidth > 0 ? Row.PEERED : 0);
+}
+
+/** The share of a row's edge by which it may reach past its frame, on each side. `side` is 0 across and 1 up. */
+export const paddingOf = ({ flags, padding, shapes }: Rows, row: number, side: number): number =>
+  flags[row] & (Row.EFFECT | Row.PEERED) && !(flags[row] & Row.MESH)
+    ? padding[row] / shapes.data[row * SHAPE_SIZE + FRAME + 2 + side]
+    : 0;
+
 /** Writes all of a sprite's shape but its edges. Returns the flags that follow from it. */
 export function writeLook({ rows, pictures }: DrawList, row: number, sprite: Sprite, hardness: number): number {
   const { data } = rows.shapes;
   const at = row * SHAPE_SIZE;
-  const { frame, color, opacity, cutoff } = sprite;
+  const { frame, color, opacity, cutoff, blending, effect, fade, lineWidth } = sprite;
   data[at + ACROSS + 3] = sprite.anchorX;
   data[at + UP + 3] = sprite.anchorY;
   for (let i = 0; i < 4; i++) data[at + FRAME + i] = frame[i];
   data[at + STYLE] = cutoff;
+  data[at + STYLE + 1] = fade;
+  data[at + STYLE + 2] = (blending === AdditiveBlending ? STYLE_BITS.ADDS : 0) | (effect ? STYLE_BITS.EFFECT : 0);
+  data[at + STYLE + 3] = lineWidth;
   rows.picture[row] = pictures.swap(rows.picture[row], sprite.picture);
   rows.quad[row * 4] = sprite.ux;
   rows.quad[row * 4 + 1] = sprite.uy;
@@ -31,6 +79,9 @@ export function writeLook({ rows, pictures }: DrawList, row: number, sprite: Spr
   return (
     (hardness === HARD ? Row.HARD : hardness === HARD_IF_MAGNIFIED ? Row.HARD_IF_MAGNIFIED : 0) |
     writeTint(rows, row, color, opacity) |
+    writeFlash(rows, row, sprite.flash) |
+    (blending === NormalBlending ? 0 : blending === AdditiveBlending ? Row.ADDS : Row.MULTIPLIES) |
+    (effect || fade < 1 || lineWidth > 0 || rows.flags[row] & Row.EFFECT ? writeReach(rows, row, sprite) : 0) |
     (cutoff > 0 ? Row.TESTED : 0)
   );
 }
@@ -55,7 +106,8 @@ export function writeEdges(rows: Rows, row: number, axes: Float64Array, from: nu
     height += Math.abs(up);
   }
   const radius =
-    width * (0.5 + Math.abs(data[at + ACROSS + 3] - 0.5)) + height * (0.5 + Math.abs(data[at + UP + 3] - 0.5));
+    width * (0.5 + Math.abs(data[at + ACROSS + 3] - 0.5) + paddingOf(rows, row, 0)) +
+    height * (0.5 + Math.abs(data[at + UP + 3] - 0.5) + paddingOf(rows, row, 1));
   // NaN fails every test of being in view, and infinity would pass them all.
   rows.radius[row] = radius < Infinity ? radius : NaN;
   shapes.touch(at, SHAPE_SIZE);

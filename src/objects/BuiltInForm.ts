@@ -1,5 +1,6 @@
 import { type BufferAttribute, BufferGeometry, type Material, type Texture } from 'three';
 import type { Sprite } from '../data/Sprite.js';
+import { blending } from './lookTypes.js';
 import { setOption } from './options.js';
 import { mayBleed, writeFramedQuad } from './plainGeometry.js';
 import { copyEdits, isEdited, type PlainMaterial, syncPlainMaterial } from './plainMaterial.js';
@@ -10,12 +11,12 @@ import { watchColor, watchFields } from './watchedValues.js';
 const PASSED_ON = ['map', 'color', 'opacity'];
 
 /** The fields of the material that follow from the sprite's options, until the user sets them. */
-const PINNED = ['alphaTest', 'transparent', 'depthWrite'] as const;
+const PINNED = ['alphaTest', 'transparent', 'depthWrite', 'blending', 'premultipliedAlpha'] as const;
 export type Pinned = Partial<Pick<Material, (typeof PINNED)[number]>>;
 /** The calls that change a geometry and none of its attributes. */
 const GEOMETRY_EDITS = ['setAttribute', 'deleteAttribute', 'setIndex', 'setDrawRange', 'addGroup', 'copy'];
 
-const quad = new Float64Array(11);
+const quad = new Float64Array(13);
 
 /** A SpriteMesh's own geometry and material. They are made when first read, since an instanced sprite needs neither. */
 export class BuiltInForm {
@@ -38,15 +39,22 @@ export class BuiltInForm {
   /** Whether the material has something that only three.js's own shader can draw. */
   get isEdited(): boolean {
     // Blending, which games ask for before they set an opacity, is exact whatever the art.
-    const { alphaTest, transparent } = this.pinned;
-    this.hasEdits ??= alphaTest !== undefined || transparent === false || isEdited(this.material as PlainMaterial);
+    const { alphaTest, transparent, blending, premultipliedAlpha } = this.pinned;
+    this.hasEdits ??=
+      (alphaTest ?? blending) !== undefined ||
+      transparent === false ||
+      premultipliedAlpha ||
+      isEdited(this.material as PlainMaterial);
     return this.hasEdits;
   }
 
   syncGeometry(sprite: Sprite): BufferGeometry {
-    const { frame, anchorX, anchorY, ux, vy, picture } = sprite;
+    const { frame, anchorX, anchorY, ux, uy, vx, vy, picture } = sprite;
     quad.set(frame);
-    quad.set([anchorX, anchorY, ux, vy, picture?.width ?? -1, picture?.height ?? -1, +mayBleed(sprite)], frame.length);
+    quad.set(
+      [anchorX, anchorY, ux, uy, vx, vy, picture?.width ?? -1, picture?.height ?? -1, +mayBleed(sprite)],
+      frame.length,
+    );
     if (this.geometry && quad.every((value, i) => value === this.quad[i])) return this.geometry;
     const geometry = this.geometry ?? new BufferGeometry();
     // Our own writes are no edits.
@@ -60,7 +68,7 @@ export class BuiltInForm {
 
   /** A `cutoff` of 0 blends. */
   syncMaterial(sprite: Sprite, lit: boolean, map: Texture | null, cutoff: number): PlainMaterial {
-    const material = syncPlainMaterial(this.material, lit, map, cutoff, this.pinned);
+    const material = syncPlainMaterial(this.material, lit, map, cutoff, sprite.blending, this.pinned);
     material.opacity = sprite.opacity;
     if (material !== this.material) this.watch(material);
     return this.watchedMaterial as PlainMaterial;
@@ -69,6 +77,9 @@ export class BuiltInForm {
   /** Gives the material the edits that were made to another. It must exist. */
   takeEdits(from: Material, pinned: Pinned): void {
     for (const name of PINNED) if (pinned[name] !== undefined) Reflect.set(this.pinned, name, pinned[name]);
+    // Files of version 1 have these two among the other edits.
+    for (const name of ['blending', 'premultipliedAlpha'] as const)
+      if (from[name] !== this.material?.[name]) Reflect.set(this.pinned, name, from[name]);
     copyEdits(from as PlainMaterial, this.material as PlainMaterial);
     this.watch(this.material as PlainMaterial);
     this.edited();
@@ -87,8 +98,12 @@ export class BuiltInForm {
     this.material = material;
     material.color = (state.object as unknown as PlainMaterial).color;
     this.watchedMaterial = watchFields(material, (name) => {
-      if (PINNED.includes(name as never)) Reflect.set(this.pinned, name, material[name]);
-      if (!PASSED_ON.includes(name)) return this.edited();
+      const isOption = PASSED_ON.includes(name) || (name === 'blending' && blending.parse(material.blending));
+      if (PINNED.includes(name as never)) {
+        Reflect.set(this.pinned, name, isOption ? undefined : material[name]);
+        this.hasEdits = null;
+      }
+      if (!isOption) return this.edited();
       setOption(state, name, name === 'opacity' ? material.opacity || 0 : material[name]);
       material.color = (state.object as unknown as PlainMaterial).color;
     });

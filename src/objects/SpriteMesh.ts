@@ -7,13 +7,17 @@ import {
   type Material,
   Mesh,
   type MeshJSON,
+  type MeshLambertMaterial,
   type Raycaster,
   Sphere,
   type Vector2,
+  type Vector4,
 } from 'three';
+import { type PackedFrame, Packing } from '../data/Packing.js';
 import { Sprite } from '../data/Sprite.js';
 import { showsAt } from '../data/surfaceAlpha.js';
-import { sorterStateOf } from './family.js';
+import { isUnsorted, sorterStateOf } from './family.js';
+import * as looks from './lookTypes.js';
 import { assignOptions, defineOptions, setOption, takeInClassFields } from './options.js';
 import * as types from './optionTypes.js';
 import { SpriteState } from './SpriteState.js';
@@ -21,22 +25,32 @@ import { RETINTED, stateOf } from './State.js';
 import { saveObject } from './saveObject.js';
 import { defineWatched, lendMatrices, watch } from './watchedObject.js';
 
-interface SpriteMeshSettings extends types.SpriteSettings {
-  /** `[x, y, width, height]` in pixels from the image's top left. Default: `null`, the whole image. */
-  frame: types.Frame | null;
+interface SpriteMeshSettings extends looks.SpriteSettings {
+  /** `[x, y, width, height]` in pixels from the image's top left, or a packer's record. Default: `null`, the whole image. */
+  frame: looks.Frame | PackedFrame | null;
   /** Mirrors the quad about the anchor. Default: `false`. */
   flipX: boolean;
   flipY: boolean;
   /** From 0 to 1. Default: 1. */
   opacity: number;
+  /** From 0 to 1. Mixes the colour towards `flashColor`, and keeps alpha. Default: 0. */
+  flash: number;
 }
+
+/** Any material may be assigned. The built-in one is a `MeshBasicMaterial`, or if `lit` a `MeshLambertMaterial`. */
+export type SpriteMeshMaterial = Material & Partial<Omit<MeshLambertMaterial, keyof Material>>;
 
 export interface SpriteMeshOptions extends Partial<SpriteMeshSettings> {
   anchor?: types.VectorInput;
   color?: ColorRepresentation;
+  flashColor?: ColorRepresentation;
+  effectData?: looks.Vector4Input;
 }
 
-export interface SpriteMesh extends SpriteMeshSettings {
+export interface SpriteMesh extends SpriteMeshSettings, looks.Flashing {
+  /** Four numbers for the `effect`. Default: `(0, 0, 0, 0)`. */
+  get effectData(): Vector4;
+  set effectData(value: looks.Vector4Input);
   /** The point of the frame that lies at the mesh's position; `(0, 0)` is bottom left. Default: `(0.5, 0)`. */
   get anchor(): Vector2;
   set anchor(value: types.VectorInput);
@@ -46,24 +60,26 @@ export interface SpriteMesh extends SpriteMeshSettings {
 }
 
 const OPTIONS = {
-  ...types.SPRITE_OPTIONS,
-  frame: types.frame,
+  ...looks.SPRITE_OPTIONS,
+  frame: looks.frame,
   anchor: types.anchor,
   flipX: types.flag(false),
   flipY: types.flag(false),
   color: { ...types.color, change: RETINTED },
   opacity: { ...types.fraction, change: RETINTED },
+  flash: { ...looks.flash, change: RETINTED },
+  effectData: looks.effectData,
 };
 
 const NO_GEOMETRY = new BufferGeometry();
-const NO_MATERIAL: Material[] = [];
+const NO_MATERIAL = {} as Material;
 /** The share of a hit's distance that one place in the order is worth: above rounding, and below anything that matters. */
 const TIE_BREAK = 2 ** -44;
 const scratch = new Sprite();
 const sphere = new Sphere();
 
 /** A textured quad in its own XY plane. Below a sorter it is instanced automatically. */
-export class SpriteMesh extends Mesh {
+export class SpriteMesh extends Mesh<BufferGeometry, SpriteMeshMaterial> {
   readonly isSpriteMesh = true;
   override readonly type: string = 'SpriteMesh';
 
@@ -100,18 +116,19 @@ export class SpriteMesh extends Mesh {
     assignOptions(this, options);
   }
 
-  // Games set these two on every sprite in every frame, so they skip the table of options.
+  // Games set these three on every sprite in every frame, so they skip the table of options.
 
   /** @internal */
-  get frame(): types.Frame | null {
+  get frame(): looks.Frame | PackedFrame | null {
     return stateOf<SpriteState>(this).frame;
   }
 
   /** @internal */
-  set frame(frame: types.Frame | null) {
+  set frame(frame: looks.Frame | PackedFrame | null) {
     const state = stateOf<SpriteState>(this);
-    if (types.isFrame(frame)) types.checkFrameFits(this, frame, state.picture);
-    else types.parseOrRefuse(this, 'frame', types.frame, frame ?? null);
+    const rectangle = looks.isFrame(frame) ? frame : Packing.of(frame)?.rectangle;
+    if (rectangle) looks.checkFrameFits(this, rectangle, state.picture);
+    else types.parseOrRefuse(this, 'frame', looks.frame, frame ?? null);
     state.frame = frame;
   }
 
@@ -129,6 +146,20 @@ export class SpriteMesh extends Mesh {
     } else setOption(state, 'opacity', opacity);
   }
 
+  /** @internal */
+  get flash(): number {
+    return stateOf<SpriteState>(this).flash ?? 0;
+  }
+
+  /** @internal */
+  set flash(flash: number) {
+    const state = stateOf<SpriteState>(this);
+    if (typeof flash === 'number' && flash >= 0 && flash <= 1) {
+      if (flash !== state.flash) state.notice(RETINTED);
+      state.flash = flash;
+    } else setOption(state, 'flash', flash);
+  }
+
   /** Rays pass through clear pixels. Of sorted sprites at one distance, they meet the one in front first. */
   override raycast(raycaster: Raycaster, intersects: Intersection[]): void {
     const state = stateOf<SpriteState>(this);
@@ -137,7 +168,7 @@ export class SpriteMesh extends Mesh {
       // Most rays miss, and should not make a geometry and a material to find that out.
       if (!state.userGeometry) {
         state.picture?.refresh();
-        state.describe(scratch);
+        state.describeUntrimmed(scratch);
         const { ux, vy, anchorX, anchorY } = scratch;
         sphere.center.set(ux * (0.5 - anchorX), vy * (0.5 - anchorY), 0);
         sphere.radius = Math.abs(ux) + Math.abs(vy);
@@ -146,7 +177,7 @@ export class SpriteMesh extends Mesh {
       super.raycast(raycaster, hits);
     });
     // A ray along the diagonal hits both triangles.
-    const hit = hits.find(showsAt);
+    const hit = hits.find((each) => showsAt(each));
     if (!hit) return;
     const rank = (state.watcher && sorterStateOf(this)?.service?.rankOf(this)) || 0;
     hit.distance *= 1 - rank * TIE_BREAK;
@@ -156,7 +187,9 @@ export class SpriteMesh extends Mesh {
   /** @internal A sorter updates its subtree by itself, so three.js only gets here when it is to draw the sprite. */
   override updateMatrixWorld(force?: boolean): void {
     takeInClassFields(this);
-    stateOf<SpriteState>(this).reportIgnored();
+    const state = stateOf<SpriteState>(this);
+    state.reportIgnored();
+    if ((state.effect || state.flash) && isUnsorted(this)) state.reportLost(true, 'Add it below a SpriteSorter.');
     super.updateMatrixWorld(force);
   }
 

@@ -1,9 +1,10 @@
 import type { Object3D, Vector3 } from 'three';
 import { ACTOR_OPTIONS, type ActorDefaults, type ActorSettings } from './actorOptions.js';
 import { checkInSorter, type Flagged, sorterStateOf } from './family.js';
+import type { Outline, OutlineInput, Silhouette, SilhouetteInput } from './lookTypes.js';
 import { OptionsObject } from './OptionsObject.js';
 import { assignOptions, defineOptions } from './options.js';
-import { reference, type Silhouette, type SilhouetteInput, type VectorInput } from './optionTypes.js';
+import { reference, type VectorInput } from './optionTypes.js';
 import { type OptionValues, RESTYLED, stateOf } from './State.js';
 import type { SeatState } from './UsePoint.js';
 import { defineWatched, WatchedState, watch } from './watchedObject.js';
@@ -40,6 +41,9 @@ export interface SpriteSort extends ActorSettings, SpriteSortReferences {
   /** Shown where other actors hide this one. Default: `null`. */
   get silhouette(): Silhouette | null;
   set silhouette(value: SilhouetteInput | null);
+  /** One line round the actor's whole shape. Default: `null`. */
+  get outline(): Outline | null;
+  set outline(value: OutlineInput | null);
 }
 
 const OPTIONS = {

@@ -1,8 +1,19 @@
-import { type BufferGeometry, type Color, type Material, Object3D, type Texture, type Vector2 } from 'three';
+import {
+  type BufferGeometry,
+  type Color,
+  type Material,
+  Object3D,
+  type Texture,
+  type Vector2,
+  type Vector4,
+} from 'three';
+import type { Effect } from '../data/Effect.js';
+import { type PackedFrame, Packing } from '../data/Packing.js';
 import { HARD, Picture } from '../data/Picture.js';
 import { report } from '../data/problems.js';
-import { cutoffOf, Sprite } from '../data/Sprite.js';
+import { addFlash, cutoffOf, Sprite } from '../data/Sprite.js';
 import { BuiltInForm, type Pinned } from './BuiltInForm.js';
+import * as looks from './lookTypes.js';
 import * as types from './optionTypes.js';
 import type { PlainMaterial } from './plainMaterial.js';
 import { type OptionValues, RESTYLED } from './State.js';
@@ -13,7 +24,7 @@ const { onBeforeRender, onAfterRender } = Object3D.prototype;
 const NO_NAMES: string[] = [];
 const WHOLE_IMAGE = [0, 0, 0, 0];
 const OF_GEOMETRY = ['frame', 'anchor', 'pixelsPerUnit', 'flipX', 'flipY'];
-const OF_MATERIAL = ['map', 'color', 'opacity', 'alphaMode', 'alphaTest', 'lit'];
+const OF_MATERIAL = ['map', 'color', 'opacity', 'alphaMode', 'alphaTest', 'lit', 'blending'];
 const scratch = new Sprite();
 
 /** The inner side of a `SpriteMesh`. It holds its own `values`, since each further object is a wait for memory. */
@@ -26,12 +37,18 @@ export class SpriteState extends WatchedState {
   flipY?: boolean;
   color?: Color;
   opacity?: number;
-  alphaMode?: types.SpriteSettings['alphaMode'];
+  alphaMode?: looks.SpriteSettings['alphaMode'];
   alphaTest?: number;
   lit?: boolean;
+  blending?: looks.SpriteBlending;
+  flash?: number;
+  flashColor?: Color;
+  effect?: Effect | null;
+  effectData?: Vector4;
   sortLayer?: number | null;
   zIndex?: number;
   picture: Picture | null = null;
+  packing: Packing | null = null;
   /** What the user assigned in place of the built-in ones. */
   userMaterial: Material | Material[] | null = null;
   userGeometry: BufferGeometry | null = null;
@@ -46,7 +63,8 @@ export class SpriteState extends WatchedState {
   /** The frame as it was last handed out. */
   private watchedFrame: number[] | null = null;
 
-  get frame(): types.Frame | null {
+  get frame(): looks.Frame | PackedFrame | null {
+    if (this.packing) return this.packing.record;
     if (this.watchedFrame || this.frameWidth === 0) return this.watchedFrame;
     const frame = [this.frameX, this.frameY, this.frameWidth, this.frameHeight];
     const watched = watchFields(frame, () => {
@@ -58,10 +76,13 @@ export class SpriteState extends WatchedState {
     return watched;
   }
 
-  set frame(frame: types.Frame | null | undefined) {
-    frame ??= WHOLE_IMAGE;
+  set frame(given: looks.Frame | PackedFrame | null | undefined) {
+    const packing = given && 'frame' in given ? Packing.of(given) : null;
+    const frame = packing?.rectangle ?? (given as looks.Frame | null) ?? WHOLE_IMAGE;
     const isSameCorner = frame[0] === this.frameX && frame[1] === this.frameY;
-    if (isSameCorner && frame[2] === this.frameWidth && frame[3] === this.frameHeight) return;
+    if (isSameCorner && frame[2] === this.frameWidth && frame[3] === this.frameHeight && packing === this.packing)
+      return;
+    this.packing = packing;
     this.frameX = frame[0];
     this.frameY = frame[1];
     this.frameWidth = frame[2];
@@ -75,7 +96,7 @@ export class SpriteState extends WatchedState {
   get geometry(): BufferGeometry {
     if (this.userGeometry) return this.userGeometry;
     this.picture?.refresh();
-    if (!this.describe(scratch)) scratch.ux = scratch.vy = 0;
+    if (!this.describe(scratch)) scratch.ux = scratch.uy = scratch.vx = scratch.vy = 0;
     return this.form().syncGeometry(scratch);
   }
 
@@ -108,7 +129,15 @@ export class SpriteState extends WatchedState {
 
   /** Writes the look to `sprite`. Returns false while the texture is loading. */
   describe(sprite: Sprite): boolean {
-    const { x, y } = this.anchor ?? types.anchor.initial;
+    const loaded = this.describeUntrimmed(sprite);
+    if (this.packing) sprite.pack(this.packing);
+    return loaded;
+  }
+
+  /** The same, but with the anchor and the edges of the picture that a packed frame was cut from. */
+  describeUntrimmed(sprite: Sprite): boolean {
+    const { packing } = this;
+    const { x, y } = this.anchor ?? packing?.anchor ?? types.anchor.initial;
     const userMap = !this.map && (this.userMaterial as PlainMaterial | null)?.map;
     const loaded = sprite.setFrame(userMap ? Picture.of(userMap) : this.picture, null);
     if (this.frameWidth !== 0) {
@@ -120,8 +149,8 @@ export class SpriteState extends WatchedState {
     const pixelsPerUnit = this.pixelsPerUnit ?? 1;
     sprite.anchorX = x;
     sprite.anchorY = y;
-    sprite.ux = (this.flipX ? -sprite.frame[2] : sprite.frame[2]) / pixelsPerUnit;
-    sprite.vy = (this.flipY ? -sprite.frame[3] : sprite.frame[3]) / pixelsPerUnit;
+    sprite.ux = (packing?.width ?? sprite.frame[2]) / (this.flipX ? -pixelsPerUnit : pixelsPerUnit);
+    sprite.vy = (packing?.height ?? sprite.frame[3]) / (this.flipY ? -pixelsPerUnit : pixelsPerUnit);
     sprite.uy = sprite.vx = 0;
     const { r, g, b } = this.color ?? types.color.initial;
     sprite.color.r = r;
@@ -129,7 +158,19 @@ export class SpriteState extends WatchedState {
     sprite.color.b = b;
     sprite.opacity = this.opacity ?? 1;
     sprite.cutoff = cutoffOf(this.alphaMode, this.alphaTest ?? 0.5);
+    sprite.clearLooks();
+    if (this.blending) sprite.blending = this.blending;
+    if (this.flash) addFlash(sprite.flash, this.flashColor, this.flash);
+    if (this.effect) {
+      sprite.effect = this.effect;
+      sprite.effectData.copy(this.effectData ?? looks.effectData.initial);
+    }
     return loaded;
+  }
+
+  /** So that an anchor which overrules a pivot is saved, even if it is the default. */
+  override inherited(name: string): unknown {
+    return name === 'anchor' && this.packing ? Object.values(this.packing.anchor) : undefined;
   }
 
   override changed(name: string): void {
@@ -138,6 +179,12 @@ export class SpriteState extends WatchedState {
       this.overrule(name);
     }
     super.changed(name);
+  }
+
+  /** Warns of the looks that are lost where three.js draws it. `isFlashed` says that it flashes and cannot show that. */
+  reportLost(isFlashed: boolean, remedy: string): void {
+    const name = this.effect ? 'effect' : isFlashed && 'flash';
+    if (name) report('ignored-option', this.object, `${name}, since three.js draws it. ${remedy}`);
   }
 
   /** Warns of the options that a material or a geometry of the user's keeps from showing. */

@@ -13,7 +13,7 @@ export const RESTYLED = 8;
 export const RESTRUCTURED = 16;
 /** What it is, or what those below it are to it. */
 export const RECLASSIFIED = 32;
-/** Its colour or its opacity. */
+/** Its colour, its opacity or its flash. */
 export const RETINTED = 64;
 
 /** What one option accepts. */
@@ -26,7 +26,7 @@ export interface OptionType<T = unknown> {
   /** Turns a parsed value into one that tells `listener` when it is changed in place. */
   watch?(value: T, listener: Listener, owner: Object3D): T;
   /** Set where the value is someone else's object, which is saved by its uuid. */
-  link?: 'object' | 'texture';
+  link?: 'object' | 'texture' | 'effect';
   /** The kind of change that a new value is. Default: `RESTYLED`. */
   change?: number;
 }

@@ -1,4 +1,5 @@
 import type { Vector3 } from 'three';
+import * as looks from './lookTypes.js';
 import * as types from './optionTypes.js';
 import { type OptionTable, RECLASSIFIED, RESTYLED } from './State.js';
 
@@ -38,7 +39,8 @@ export interface ActorDefaults extends Partial<ActorSettings> {
   sortAxis?: types.VectorInput | null;
   cameraDepthAxis?: types.VectorInput | null;
   footprint?: readonly types.VectorInput[] | null;
-  silhouette?: types.SilhouetteInput | null;
+  silhouette?: looks.SilhouetteInput | null;
+  outline?: looks.OutlineInput | null;
 }
 
 /** An actor's options, with the sorter's defaults and the built-in ones filled in. */
@@ -48,7 +50,8 @@ export interface Settings extends ActorSettings {
   sortAxis: Vector3 | null;
   cameraDepthAxis: Vector3 | null;
   footprint: Vector3[] | null;
-  silhouette: types.Silhouette | null;
+  silhouette: looks.Silhouette | null;
+  outline: looks.Outline | null;
 }
 
 export const ACTOR_OPTIONS: OptionTable = {
@@ -66,7 +69,8 @@ export const ACTOR_OPTIONS: OptionTable = {
   sortLayer: { ...types.sortLayer, change: RESTYLED },
   zIndex: { ...types.zIndex, change: RESTYLED },
   footprint: types.footprint,
-  silhouette: types.silhouette,
+  silhouette: looks.silhouette,
+  outline: looks.outline,
   enabled: { ...types.flag(true), change: RECLASSIFIED },
   debugDraw: types.flag(false),
 };

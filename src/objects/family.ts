@@ -58,8 +58,9 @@ export function sorterStateOf(object: Object3D): SorterState | undefined {
   return sorter && stateOf<SorterState>(sorter);
 }
 
-/** Warns about an object that is in a scene but under no sorter. */
+/** Whether an object is in a scene but under no sorter. */
+export const isUnsorted = (object: Object3D): boolean => !sorterOf(object) && !!rootOf(object).isScene;
+
 export function checkInSorter(object: Flagged): void {
-  if (!sorterOf(object) && rootOf(object).isScene)
-    report('outside-sorter', (object.isSpriteSort && object.parent) || object);
+  if (isUnsorted(object)) report('outside-sorter', (object.isSpriteSort && object.parent) || object);
 }

@@ -1,5 +1,4 @@
-import { Color, type ColorRepresentation, type Object3D, type Texture, Vector2, Vector3 } from 'three';
-import type { Picture } from '../data/Picture.js';
+import { Color, type ColorRepresentation, type Object3D, Vector2, Vector3 } from 'three';
 import { nameOf } from '../data/problems.js';
 import { INHERITED, type OptionTable, type OptionType, type OptionValues, RECLASSIFIED, RESTYLED } from './State.js';
 import { watchColor, watchFields, watchVector2, watchVector3 } from './watchedValues.js';
@@ -7,20 +6,8 @@ import { watchColor, watchFields, watchVector2, watchVector3 } from './watchedVa
 /** A three.js vector, or its components. A missing z is 0. */
 export type VectorInput = { x: number; y: number; z?: number } | readonly number[];
 
-/** `[x, y, width, height]` in pixels from the image's top left. */
-export type Frame = readonly [number, number, number, number] | readonly number[];
-
-export interface Silhouette {
-  color: Color;
-  opacity: number;
-}
-
-export interface SilhouetteInput {
-  /** Default: white. */
-  color?: ColorRepresentation;
-  /** From 0 to 1. Default: 1. */
-  opacity?: number;
-}
+/** An object of the library's, as an error names it. */
+export type Named = Pick<Object3D, 'type' | 'name' | 'id'>;
 
 function describe(value: unknown, depth = 0): string {
   if (typeof value === 'string') return `'${value.slice(0, 80)}'`;
@@ -37,11 +24,11 @@ function describe(value: unknown, depth = 0): string {
 export const isPlainObject = (value: unknown): value is OptionValues =>
   typeof value === 'object' && !!value && !Object.getPrototypeOf(Object.getPrototypeOf(value) ?? value);
 
-export function refuse(owner: Object3D, name: string, expects: string, value: unknown): never {
+export function refuse(owner: Named, name: string, expects: string, value: unknown): never {
   throw new RangeError(`${owner.type} ${nameOf(owner)}: ${name} must be ${expects}, but got ${describe(value)}.`);
 }
 
-export function parseOrRefuse<T>(owner: Object3D, name: string, type: OptionType<T>, value: unknown): T {
+export function parseOrRefuse<T>(owner: Named, name: string, type: OptionType<T>, value: unknown): T {
   const parsed = type.parse(value);
   if (parsed === undefined) refuse(owner, name, type.expects, value);
   return parsed;
@@ -72,10 +59,10 @@ export const nested = (name: string, table: OptionTable, fallback: OptionValues 
   },
 });
 
-const isFiniteNumber = Number.isFinite as (value: unknown) => value is number;
+export const isFiniteNumber = Number.isFinite as (value: unknown) => value is number;
 
 /** An array, or a typed one such as an interpolant gives. */
-const isList = (value: unknown): value is number[] => Array.isArray(value) || ArrayBuffer.isView(value);
+export const isList = (value: unknown): value is number[] => Array.isArray(value) || ArrayBuffer.isView(value);
 
 export const checked = <T>(initial: T, expects: string, test: (value: T) => unknown): OptionType<T> => ({
   initial,
@@ -101,7 +88,7 @@ const integer = checked(0, 'an integer', Number.isSafeInteger);
 export const sortLayer = { ...orNull(integer), change: INHERITED };
 export const zIndex = { ...integer, change: INHERITED };
 export const nonNegative = checked(0, 'a number, 0 or more', (value) => typeof value === 'number' && value >= 0);
-const positive = checked(1, 'a finite number above 0', (value) => isFiniteNumber(value) && value > 0);
+export const positive = checked(1, 'a finite number above 0', (value) => isFiniteNumber(value) && value > 0);
 /** Tweens and smooth keyframes overshoot, so it is clamped. */
 export const fraction: OptionType<number> = {
   initial: 1,
@@ -152,31 +139,6 @@ export const color: OptionType<Color> = {
   },
 };
 
-export const isFrame = (value: unknown): value is Frame =>
-  isList(value) &&
-  value.length === 4 &&
-  isFiniteNumber(value[0]) &&
-  isFiniteNumber(value[1]) &&
-  isFiniteNumber(value[2]) &&
-  isFiniteNumber(value[3]) &&
-  value[0] >= 0 &&
-  value[1] >= 0 &&
-  value[2] > 0 &&
-  value[3] > 0;
-
-/** An image that is still loading passes; the sorter warns if the frame turns out not to fit. */
-export function checkFrameFits(owner: Object3D, value: Frame, picture: Picture | null): void {
-  if (picture && !picture.holds(value) && picture.refresh().width && !picture.holds(value)) {
-    refuse(owner, 'frame', `inside the ${picture.width}x${picture.height} image`, value);
-  }
-}
-
-export const frame = orNull<number[]>({
-  initial: [],
-  expects: '[x, y, width, height] in pixels',
-  parse: (value) => (isFrame(value) ? [...value] : undefined),
-});
-
 export const footprint = orNull<Vector3[]>({
   initial: [],
   expects: 'two or more points',
@@ -190,47 +152,8 @@ export const footprint = orNull<Vector3[]>({
   },
 });
 
-export const silhouette = orNull(nested('silhouette', { color, opacity: fraction }, { color: 0xffffff, opacity: 1 }));
-
 export const reference = orNull<Object3D | null>({
   ...checked<Object3D | null>(null, 'an Object3D', (value) => value?.isObject3D),
   link: 'object',
   change: RECLASSIFIED,
 });
-
-export const texture = orNull<Texture | null>({
-  ...checked<Texture | null>(
-    null,
-    'a 2D Texture',
-    (value) => value?.isTexture && !('isCubeTexture' in value || 'wrapR' in value),
-  ),
-  link: 'texture',
-});
-
-/** The options that `SpriteMesh` and `SpriteBatch` share. */
-export const SPRITE_OPTIONS = {
-  map: texture,
-  pixelsPerUnit: positive,
-  alphaMode: oneOf('auto', 'masked', 'blended'),
-  alphaTest: { ...fraction, initial: 0.5 },
-  lit: flag(false),
-  sortLayer,
-  zIndex,
-};
-
-export interface SpriteSettings {
-  /** The texture. It may still be loading. Default: `null`, a solid colour. */
-  map: Texture | null;
-  /** Texture pixels in one unit. Default: 1. */
-  pixelsPerUnit: number;
-  /** `'auto'` is masked wherever that gives the same picture as blending. Default: `'auto'`. */
-  alphaMode: 'auto' | 'masked' | 'blended';
-  /** The least alpha that `'masked'` draws. Default: 0.5. */
-  alphaTest: number;
-  /** Responds to lights and fog as if it had not been moved. Default: `false`. */
-  lit: boolean;
-  /** Integer. A higher layer covers a lower one. Default: `null`, inherited. */
-  sortLayer: number | null;
-  /** Integer, added to the ancestors'. Default: 0. */
-  zIndex: number;
-}

@@ -4,6 +4,7 @@ import {
   MeshBasicMaterial,
   type MeshBasicMaterialParameters,
   MeshLambertMaterial,
+  MultiplyBlending,
   NormalBlending,
   type Texture,
 } from 'three';
@@ -25,7 +26,8 @@ export function createPlainMaterial(lit: boolean): PlainMaterial {
 }
 
 /** The fields of a built-in material that are no edits: its identity, and what the sprite's own options write. */
-const MANAGED = /^(uuid|name|userData|version|color|map|opacity|transparent|depthWrite|_.*)$/;
+const MANAGED =
+  /^(uuid|name|userData|version|color|map|opacity|transparent|depthWrite|blending|premultipliedAlpha|_.*)$/;
 const untouched: [string, unknown][][] = [];
 
 /** Calls back with each field that the user has changed on a built-in material, until it returns true. */
@@ -62,6 +64,7 @@ export function syncPlainMaterial(
   lit: boolean,
   map: Texture | null,
   cutoff: number,
+  blending: number,
   pinned: Partial<PlainMaterial> = {},
 ): PlainMaterial {
   if (!material || material instanceof MeshLambertMaterial !== lit) {
@@ -70,9 +73,16 @@ export function syncPlainMaterial(
     if (old) copyEdits(old, material);
     old?.dispose();
   }
+  material.blending = pinned.blending ?? (blending as typeof NormalBlending);
+  // three.js multiplies only premultiplied colours.
+  const premultipliedAlpha = pinned.premultipliedAlpha ?? material.blending === MultiplyBlending;
   const transparent = pinned.transparent ?? (!cutoff || material.blending !== NormalBlending);
-  if (material.map !== map || material.transparent !== transparent) {
-    Object.assign(material, { map, transparent, needsUpdate: true });
+  if (
+    material.map !== map ||
+    material.transparent !== transparent ||
+    material.premultipliedAlpha !== premultipliedAlpha
+  ) {
+    Object.assign(material, { map, transparent, premultipliedAlpha, needsUpdate: true });
   }
   material.depthWrite = pinned.depthWrite ?? !transparent;
   material.alphaTest = pinned.alphaTest ?? (cutoff || FAINTEST);

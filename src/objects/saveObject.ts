@@ -23,7 +23,7 @@ export const TYPES = [
 function encode(value: unknown, meta: JSONMeta): unknown {
   if (value === Infinity) return 'Infinity';
   if (typeof value !== 'object' || !value) return value;
-  if ((value as Texture).isTexture) (value as Texture).toJSON(meta);
+  if ('isTexture' in value || 'isSpriteEffect' in value) (value as Texture).toJSON(meta);
   if ('uuid' in value) return value.uuid;
   if (Symbol.iterator in value) return Array.from(value as unknown[], (item) => encode(item, meta));
   return Object.fromEntries(Object.entries(value).map(([name, item]) => [name, encode(item, meta)]));

@@ -4,7 +4,7 @@ import { KeySort, snap } from '../data/sorting.js';
 import { Entry, Row } from '../list/DrawList.js';
 import { Members } from '../list/Members.js';
 import type { Sequence } from '../list/Sequence.js';
-import { dotAt } from '../list/View.js';
+import { dotAt, GUESSED_SURFACE } from '../list/View.js';
 import { rulesOf } from './values.js';
 
 const keySort = new KeySort();
@@ -41,7 +41,9 @@ function keyAt(line: number[], x: number): number {
 export function cutWalls(sequence: Sequence, members: Members): void {
   const { list, view, cuts } = sequence;
   const { entries, rows } = list;
-  const { left, pixelWidth, surface } = view;
+  const { pixelWidth, surface } = view;
+  // With no renderer the pixels are unknown. Round shares of the view, where their centres tend to be, get a column's centre.
+  const left = view.left - (surface === GUESSED_SURFACE ? pixelWidth / 2 : 0);
   const edges: number[] = [];
   columns.count = 0;
   for (let member = 0; member < members.count; member++) {

@@ -6,12 +6,14 @@ import {
   type Material,
   Object3D,
   ObjectLoader,
+  type ShaderMaterial,
   type Texture,
 } from 'three';
 import type { BatchState } from '../batch/BatchState.js';
 import { type SavedSprites, unpackSprites } from '../batch/columns.js';
 import type { BatchSpriteOptions } from '../batch/fields.js';
 import { SpriteBatch } from '../batch/SpriteBatch.js';
+import type { Effect } from '../data/Effect.js';
 import { LIMITS } from '../data/limits.js';
 import { SpriteSortHelper } from '../debug/SpriteSortHelper.js';
 import { setOption } from '../objects/options.js';
@@ -53,7 +55,11 @@ export abstract class SpriteSortLoaderCore extends ObjectLoader {
   /** References to resolve once the whole tree stands; `null` between files. */
   private links: [Object3D, string, unknown][] | null = null;
 
+  /** By the material that it was saved as. */
+  private readonly effects = new WeakMap<Material, Effect>();
+
   protected abstract createSorter(): Object3D;
+  protected abstract createEffect(saved: ShaderMaterial): Effect;
 
   override parse(json: unknown, onLoad?: (object: Object3D) => void): Object3D {
     let isLoaded = false;
@@ -117,13 +123,13 @@ export abstract class SpriteSortLoaderCore extends ObjectLoader {
     this.links ??= [];
     try {
       let object = super.parseObject(entry, geometries, materials, textures, animations);
-      if (entry.spriteSort) object = this.revive(object, entry, textures);
+      if (entry.spriteSort) object = this.revive(object, entry, textures, materials);
       if (object instanceof SpriteMesh) {
         const used = [entry.material ?? []].flat().map((uuid) => lookUp(materials, uuid, entry));
         if (entry.geometry) object.geometry = lookUp(geometries, entry.geometry, entry);
         if (entry.spriteSort?.editsMaterial)
           stateOf<SpriteState>(object).takeEdits(used[0], Object(entry.spriteSort.editsMaterial));
-        else if (entry.material) object.material = Array.isArray(entry.material) ? used : used[0];
+        else if (entry.material) stateOf<SpriteState>(object).material = Array.isArray(entry.material) ? used : used[0];
       }
       if (isRoot) this.resolveLinks(object);
       return object;
@@ -135,7 +141,7 @@ export abstract class SpriteSortLoaderCore extends ObjectLoader {
   }
 
   /** Turns the bare Object3D that three.js makes of an unknown type into the real thing. */
-  private revive(bare: Object3D, entry: Entry, textures: Library<Texture>): Object3D {
+  private revive(bare: Object3D, entry: Entry, textures: Library<Texture>, materials: Library<Material>): Object3D {
     const Class = CLASSES[entry.type as keyof typeof CLASSES];
     const object: Object3D = Class ? new Class() : this.createSorter();
     const state = stateOf(object);
@@ -150,6 +156,7 @@ export abstract class SpriteSortLoaderCore extends ObjectLoader {
       checkOptionName(object, state.table, name);
       const { link } = state.table[name];
       if (link === 'object' && typeof value === 'string') this.links?.push([object, name, value]);
+      else if (link === 'effect') setOption(state, name, this.effectOf(lookUp(materials, value, entry)));
       else setOption(state, name, link === 'texture' ? lookUp(textures, value, entry) : revived(value));
       // What a tween overshoots is clamped, but no such value is ever saved.
       if (typeof value === 'number' && Reflect.get(object, name) !== value)
@@ -170,6 +177,12 @@ export abstract class SpriteSortLoaderCore extends ObjectLoader {
       });
     }
     return object;
+  }
+
+  private effectOf(saved: Material): Effect {
+    const effect = this.effects.get(saved) ?? this.createEffect(saved as ShaderMaterial);
+    this.effects.set(saved, effect);
+    return effect;
   }
 
   private resolveLinks(root: Object3D): void {

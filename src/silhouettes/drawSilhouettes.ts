@@ -11,7 +11,7 @@ import { createCells, Grid } from '../list/Grid.js';
 import { Overlaps } from '../list/Overlaps.js';
 import { Draw, type Sequence } from '../list/Sequence.js';
 import type { Rectangle } from '../list/View.js';
-import type { Silhouette } from '../objects/optionTypes.js';
+import type { Silhouette } from '../objects/lookTypes.js';
 
 /** One part of an actor's shape, with what hides it. */
 interface Piece {
@@ -72,7 +72,10 @@ function piecesOf(sequence: Sequence, overlaps: Overlaps, places: number[], pain
       if (!view.tilted || sequence.draw[owner] !== Draw.BLENDED)
         depth = Math.max(depth, nearestOf(sequence, owner, area));
     }
-    const hiders = later.filter((other) => unitOf(list, list.rows.entry[row[other]]) !== unit);
+    const hiders = later.filter(
+      (other) =>
+        !(sequence.flags[other] & (Row.ADDS | Row.MULTIPLIES)) && unitOf(list, list.rows.entry[row[other]]) !== unit,
+    );
     return { place, area, hiders, depth, paint, isSealed: true, wipes: [] };
   });
   pieces.length = pieces.findLastIndex(({ hiders }) => hiders.length > 0) + 1;

@@ -8,10 +8,12 @@ const map = solidTexture(16, 32, RED);
 const DEFAULTS = {
   ...{ x: 0, y: 0, map: null, frame: null, anchor: [0.5, 0], flipX: false, flipY: false, color: 0xffffff, opacity: 1 },
   ...{ scaleX: 1, scaleY: 1, rotation: 0, elevation: 0, sortOffset: 0, visible: true },
+  ...{ flash: 0, effectData: [0, 0, 0, 0] },
 };
 const CHANGED = {
   ...{ x: 3, y: -4.5, map, frame: [1, 2, 3, 4], anchor: [0.25, 1], flipX: true, flipY: true, color: 0x3366cc },
   ...{ opacity: 0, scaleX: -2, scaleY: 0, rotation: 1.5, elevation: 7, sortOffset: -8, visible: false },
+  ...{ flash: 0.5, effectData: [1, 2, 3, 4] },
 };
 const spriteAt = (batch, id) => plain(batch.getSpriteAt(id));
 

@@ -15,12 +15,15 @@ const amount = (initial) => option(initial, 0.25, [-1, NaN, '1']);
 const fraction = (initial) => option(initial, 0.25, [Infinity, NaN, '1']);
 const integer = (initial) => option(initial, -3, [0.5, NaN, Infinity, '1']);
 const depthScale = (initial) => option(initial, -0.01, [NaN, Infinity, 'Auto']);
+const color = option(0xffffff, '#3366ff', [NaN, -1, 0.5, 0x1000000, 'sideways', {}, true], 0x3366ff);
 const BAND = { sortLayer: integer(null), zIndex: integer(0) };
 const LOOK = {
   pixelsPerUnit: option(1, 16, [0, -1, NaN, Infinity]),
   alphaMode: choice('auto', 'blended'),
   alphaTest: fraction(0.5),
   lit: flag(false),
+  blending: option(THREE.NormalBlending, THREE.AdditiveBlending, [THREE.CustomBlending, 'additive']),
+  flashColor: color,
   ...BAND,
 };
 const LINE = [0, 5].map((x) => [x, 1, 0]);
@@ -51,9 +54,11 @@ const OPTIONS = {
     ...BAND,
     footprint: option(null, LINE, [[], [[0, 0]], [LINE[0], [NaN, 0]], [0, 0, 5, 5]]),
     silhouette: option(null, { color: 0x3366ff, opacity: 0.5 }, [true, [], { opacity: NaN }, { colour: RED }]),
+    outline: option(null, { color: 0x3366ff, opacity: 0.5, width: 2 }, [true, { width: -1 }, { width: 17 }]),
     enabled: flag(true),
     debugDraw: flag(false),
   },
+  VisualRoot: { opacity: fraction(1), color, flash: fraction(0), flashColor: color },
   UsePoint: { point: vector([0, 0, 0]) },
   SortGroup: { order: choice('y', 'merged'), sortOffset: vector([0, 0, 0]), ...BAND },
   SpriteMesh: {
@@ -61,8 +66,10 @@ const OPTIONS = {
     anchor: option([0.5, 0], [0.25, 1], [[NaN, 0], [1], 0.5]),
     flipX: flag(false),
     flipY: flag(false),
-    color: option(0xffffff, '#3366ff', [NaN, -1, 0.5, 0x1000000, 'sideways', {}, true], 0x3366ff),
+    color,
     opacity: fraction(1),
+    flash: fraction(0),
+    effectData: option([0, 0, 0, 0], [1, 2, 3, 4], [[NaN], [1, 2, 3, 4, 5], 1, 'a']),
     ...LOOK,
   },
   SpriteBatch: LOOK,
@@ -123,7 +130,11 @@ describe.each(Object.keys(OPTIONS))('%s', (type) => {
 
 test('both entry points have the same names, and share the classes that need no renderer', () => {
   expect(Object.keys(webgpu).sort()).toEqual(Object.keys(lib).sort());
-  expect(Object.keys(lib).filter((name) => lib[name] !== webgpu[name])).toEqual(['SpriteSorter', 'SpriteSortLoader']);
+  expect(
+    Object.keys(lib)
+      .filter((name) => lib[name] !== webgpu[name])
+      .sort(),
+  ).toEqual(['SpriteEffect', 'SpriteSortLoader', 'SpriteSorter']);
 });
 
 test('each class is an Object3D with a flag and a type, and needs no argument', () => {

@@ -55,7 +55,7 @@ function checkExplanations({ sorter }, parts) {
   }
 }
 
-function checkPicks(game, parts, view, column, isNearTie) {
+function checkPicks(game, parts, view, column) {
   const { width, height, random } = game;
   const topmost = [];
   for (const { live, quad } of parts) {
@@ -68,7 +68,7 @@ function checkPicks(game, parts, view, column, isNearTie) {
       labelOf,
     );
     demand(
-      topmost[row]?.unsure || expected === actual || isNearTie(),
+      topmost[row]?.unsure || expected === actual,
       () => `(${column}, ${row}) shows ${expected} but picks ${actual}.`,
     );
   }
@@ -80,16 +80,7 @@ export function checkOrder(game) {
   const [nodes, twins] = [nodesIn(game.sorter), nodesIn(sorter)];
   const view = viewOf(game.camera);
   const column = game.random.int(8, game.width - 8);
-  const orderAt = (offset) => paintersOrder(sorter, game.camera, game.ndcAt(column, 0).x + offset);
-  // With no renderer, walls are cut into 4,096 columns, so a tie at the very centre of a pixel may go either way.
-  const isNearTie = () =>
-    orderAt(-2 / 4096)
-      .map(labelOf)
-      .join() !==
-    orderAt(2 / 4096)
-      .map(labelOf)
-      .join();
-  const parts = orderAt(0).map((part) => ({
+  const parts = paintersOrder(sorter, game.camera, game.ndcAt(column, 0).x).map((part) => ({
     live: { object: nodes[twins.indexOf(part.object)], spriteId: part.spriteId },
     quad: quadOf(part, view),
     // What is drawn with a wall has no one place in the order.
@@ -104,7 +95,7 @@ export function checkOrder(game) {
       view,
     );
     checkExplanations(game, whole);
-    checkPicks(game, parts, view, column, isNearTie);
+    checkPicks(game, parts, view, column);
   } catch (error) {
     error.message += `\nSeed ${game.seed}, after:\n${game.log.slice(-8).join('\n')}`;
     throw error;

@@ -1,6 +1,6 @@
 // Reading a vector or a matrix of a live object tells the library that someone holds it, and a live SpriteSort answers
 // with the references that the library has found. So the reference reads each object's options from a detached copy.
-const COPIED = ['SpriteSort', 'SpriteMesh', 'SortGroup'];
+const COPIED = ['SpriteSort', 'SpriteMesh', 'SortGroup', 'VisualRoot'];
 
 let copies = null;
 

@@ -50,10 +50,10 @@ class Painter {
     return outer ? this.unitOf(outer) : actor;
   }
 
-  /** An actor inside another is part of that one's silhouette, unless it has its own or is a guest. */
-  silhouetteOwnerOf(actor) {
-    if (!actor || sortOptionsOf(actor)?.silhouette) return actor;
-    return this.hosts.has(actor) ? null : this.silhouetteOwnerOf(this.actorAround(actor.parent));
+  /** An actor inside another is part of that one's silhouette or outline, unless it has its own or is a guest. */
+  ownerOf(option, actor) {
+    if (!actor || sortOptionsOf(actor)?.[option]) return actor;
+    return this.hosts.has(actor) ? null : this.ownerOf(option, this.actorAround(actor.parent));
   }
 
   /** A guest inherits from its host, and everything else from its parent. */
@@ -125,9 +125,10 @@ class Painter {
       if (part.type === 'UsePoint') return this.drawUsePoint(part, actor);
       if (part !== actor && this.actors.has(part)) return this.hosts.has(part) ? [] : this.drawActor(part);
       const level = this.levelOf(part);
-      const owner = this.silhouetteOwnerOf(actor);
-      const figure = owner && level.layer === this.levelOf(owner).layer ? owner : null;
-      return [{ object: part, actor, unit: this.unitOf(actor), figure, ...level }];
+      const [figure, liner] = ['silhouette', 'outline']
+        .map((option) => this.ownerOf(option, actor))
+        .map((owner) => (owner && level.layer === this.levelOf(owner).layer ? owner : null));
+      return [{ object: part, actor, unit: this.unitOf(actor), figure, liner, ...level }];
     });
   }
 

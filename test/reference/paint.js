@@ -1,36 +1,12 @@
-import { Color } from 'three';
+import { Color, NormalBlending } from 'three';
+import { styledQuadOf } from './looks.js';
 import { copyingOnce } from './options.js';
 import { paintersOrder } from './order.js';
-import { quadOf } from './quads.js';
 import { rasterize } from './raster.js';
 import { viewOf } from './space.js';
+import { blend, isOpen, silhouettesIn, withOutlines } from './stacks.js';
 import { toLinear, toSrgb } from './texels.js';
 import { actorsIn, sortOptionsOf } from './tree.js';
-
-const SHAPE_ALPHA = 0.5;
-const HIDING_ALPHA = 0.7;
-
-/** The tints of the actors that are hidden in one pixel's back-to-front stack, in the order of `figures`. */
-function silhouettesIn(stack, figures) {
-  const tints = new Map(figures.map((figure) => [figure, null]));
-  stack.forEach(({ part, color }, index) => {
-    if (!part.figure || color[3] < SHAPE_ALPHA) return;
-    const { silhouette } = sortOptionsOf(part.figure);
-    const hides = (later) => later.part.unit && later.part.unit !== part.unit && later.color[3] >= HIDING_ALPHA;
-    // The figure's topmost part decides.
-    tints.set(part.figure, stack.slice(index + 1).some(hides) && [...new Color(silhouette.color), silhouette.opacity]);
-  });
-  return [...tints.values()].filter(Boolean);
-}
-
-function blend(colors, blending) {
-  const encode = blending === 'linear' ? (value) => value : toSrgb;
-  const finish = blending === 'linear' ? toSrgb : (value) => value;
-  return [0, 1, 2].map((channel) => {
-    const mixed = colors.reduce((below, color) => below * (1 - color[3]) + encode(color[channel]) * color[3], 0);
-    return Math.round(255 * finish(mixed));
-  });
-}
 
 /** `background` is a colour or a whole picture. */
 function backgroundAt(background, pixel) {
@@ -59,8 +35,12 @@ export const paint = copyingOnce((world) => {
   const rasters = new Map();
   function withRaster(part) {
     const key = `${part.object.id}/${part.spriteId}`;
-    if (!rasters.has(key)) rasters.set(key, rasterize(quadOf(part, view), view, width, height));
-    return { part, raster: rasters.get(key) };
+    if (!rasters.has(key)) {
+      const quad = styledQuadOf(part, view);
+      const reach = part.liner && quad.fader?.opacity !== 0 ? sortOptionsOf(part.liner).outline.width : 0;
+      rasters.set(key, { quad, raster: rasterize(quad, view, width, height, reach) });
+    }
+    return { part, ...rasters.get(key) };
   }
   const outside = (objects) => objects.map((object) => ({ object }));
   const orderAt = (ndcX) => [...outside(behind), ...paintersOrder(sorter, camera, ndcX), ...outside(inFront)];
@@ -72,24 +52,28 @@ export const paint = copyingOnce((world) => {
     const figures = order.flatMap(({ part, raster }) => (part.figure && raster.isInView ? part.figure : []));
     const stacks = Array.from({ length: height }, () => []);
     const figured = new Set();
-    for (const { part, raster } of order) {
+    for (const { part, quad, raster } of order) {
       if (column < raster.left || column >= raster.right) continue;
-      for (const { row, color, unsure } of raster.fragmentsIn(column)) {
-        // Nothing covers a doubt about a silhouette.
-        if (part.figure) figured.add(row);
-        if (unsure || (color[3] === 1 && !figured.has(row))) picture.unsure[row * width + column] = unsure ? 1 : 0;
-        if (color) stacks[row].push({ part, color });
+      for (const { row, color, isNear, unsure } of raster.fragmentsIn(column)) {
+        // Nothing covers a doubt about a silhouette or an outline.
+        if (part.figure || part.liner) figured.add(row);
+        const covers = color?.[3] === 1 && !quad.fader && (quad.blending ?? NormalBlending) === NormalBlending;
+        if (unsure || (covers && !figured.has(row))) picture.unsure[row * width + column] = unsure ? 1 : 0;
+        if (color || isNear) stacks[row].push({ part, quad, color, isNear });
       }
     }
     stacks.forEach((stack, row) => {
       const pixel = row * width + column;
-      const colors = [
-        backgroundAt(background, pixel),
-        ...stack.map(({ color }) => color),
-        ...silhouettesIn(stack, figures),
-      ];
-      picture.data.set([...blend(colors, blending), 255], 4 * pixel);
-      picture.topmost[pixel] = stack.findLast(({ part }) => part.actor)?.part ?? null;
+      const ground = { color: backgroundAt(background, pixel), quad: {} };
+      const all = [ground, ...withOutlines(stack), ...silhouettesIn(stack, figures)];
+      for (let channel = 0; channel < 3; channel++) {
+        const value = blend(all, channel, blending);
+        picture.data[4 * pixel + channel] = Math.round(255 * (blending === 'linear' ? toSrgb(value) : value));
+      }
+      picture.data[4 * pixel + 3] = 255;
+      if (isOpen(stack)) picture.unsure[pixel] = 1;
+      picture.topmost[pixel] =
+        stack.findLast(({ part, quad, color }) => part.actor && color && quad.fader?.opacity !== 0)?.part ?? null;
     });
   }
   return picture;

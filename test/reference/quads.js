@@ -9,9 +9,17 @@ import { texelReader, toLinear } from './texels.js';
 
 const wholeImage = (map) => [0, 0, map?.image?.width ?? 1, map?.image?.height ?? 1];
 
+/** Where a texel of a packed frame's untrimmed picture is in the sheet, or null if it was trimmed away. */
+function inSheet({ frame, rotated, spriteSourceSize: kept }, x, y) {
+  const [column, row] = [x - kept.x, y - kept.y];
+  if (column < 0 || row < 0 || column >= frame.w || row >= frame.h) return null;
+  return rotated ? [frame.x + frame.h - 1 - row, frame.y + column] : [frame.x + column, frame.y + row];
+}
+
 function spriteQuad(sprite, owner, matrix) {
   const map = sprite.map ?? owner.map;
-  const frame = sprite.frame ? [...sprite.frame] : wholeImage(map);
+  const record = sprite.frame?.frame && sprite.frame;
+  const frame = record ? [0, 0, record.sourceSize.w, record.sourceSize.h] : [...(sprite.frame ?? wholeImage(map))];
   const anchor = toVector3(sprite.anchor);
   const width = ((sprite.flipX ? -1 : 1) * frame[2]) / owner.pixelsPerUnit;
   const height = ((sprite.flipY ? -1 : 1) * frame[3]) / owner.pixelsPerUnit;
@@ -20,6 +28,7 @@ function spriteQuad(sprite, owner, matrix) {
     corner: (u, v) => new Vector3((u - anchor.x) * width, (v - anchor.y) * height, 0).applyMatrix4(matrix),
     map,
     frame,
+    record,
     color: sprite.color.clone(),
     opacity: sprite.opacity,
     alphaTest: masked ? owner.alphaTest : 0,
@@ -64,14 +73,16 @@ export function quadOf({ object, spriteId }, view) {
 }
 
 /** Returns `(x, y) => [r, g, b, a]`: the linear colour that a quad draws for a texel of its frame, or null for none. */
-export function shaderOf({ map, frame, color, opacity, alphaTest, blends }) {
+export function shaderOf({ map, frame, record, color, opacity, alphaTest, blends, finish = (rgb) => rgb }) {
   const texelAt = map ? texelReader(map) : () => [1, 1, 1, 1];
   const decode = map?.colorSpace === SRGBColorSpace ? toLinear : (value) => value;
   return (x, y) => {
     if (x < 0 || y < 0 || x >= frame[2] || y >= frame[3]) return null;
-    const [r, g, b, a] = texelAt(frame[0] + x, frame[1] + y);
+    const point = record ? inSheet(record, x, y) : [frame[0] + x, frame[1] + y];
+    if (!point) return null;
+    const [r, g, b, a] = texelAt(...point);
     const alpha = a * opacity;
     if (alpha < alphaTest || (blends && alpha === 0)) return null;
-    return [decode(r) * color.r, decode(g) * color.g, decode(b) * color.b, blends ? alpha : 1];
+    return [...finish([decode(r) * color.r, decode(g) * color.g, decode(b) * color.b], y), blends ? alpha : 1];
   };
 }

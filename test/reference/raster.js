@@ -7,8 +7,11 @@ const NUDGES = [-DOUBT, DOUBT].flatMap((x) => [-DOUBT, DOUBT].map((y) => [x, y])
 
 const isSame = (a, b) => a === b || Boolean(a && b && a.every((value, channel) => value === b[channel]));
 
-/** Returns `{ isInView, left, right, fragmentsIn(column) }` for a quad; each fragment is `{ row, color, unsure }`. */
-export function rasterize(quad, view, width, height) {
+/**
+ * Returns `{ isInView, left, right, fragmentsIn(column) }` for a quad; each fragment is `{ row, color, isNear, unsure }`.
+ * It `isNear` within `reach` whole texels of the quad's shape.
+ */
+export function rasterize(quad, view, width, height, reach = 0) {
   const [topLeft, topRight, bottomLeft, bottomRight] = [0, 1, 2, 3].map((index) => {
     const ndc = view.project(quad.corner(index % 2, index < 2 ? 1 : 0));
     return new Vector2(((ndc.x + 1) / 2) * width, ((1 - ndc.y) / 2) * height);
@@ -16,23 +19,31 @@ export function rasterize(quad, view, width, height) {
   const across = topRight.clone().sub(topLeft);
   const down = bottomLeft.clone().sub(topLeft);
   const area = across.cross(down);
-  const low = topLeft.clone().min(topRight).min(bottomLeft).min(bottomRight).floor();
-  const high = topLeft.clone().max(topRight).max(bottomLeft).max(bottomRight).ceil();
+  const margin = reach * (across.length() / quad.frame[2] + down.length() / quad.frame[3]);
+  const low = topLeft.clone().min(topRight).min(bottomLeft).min(bottomRight).subScalar(margin).floor();
+  const high = topLeft.clone().max(topRight).max(bottomLeft).max(bottomRight).addScalar(margin).ceil();
   const shade = shaderOf(quad);
 
-  function colorAt(x, y) {
+  function colorAt(x, y, [right, below] = [0, 0]) {
     const [dx, dy] = [x - topLeft.x, y - topLeft.y];
     const u = (dx * down.y - dy * down.x) / area;
     const v = (across.x * dy - across.y * dx) / area;
-    return shade(Math.floor(u * quad.frame[2]), Math.floor(v * quad.frame[3]));
+    return shade(Math.floor(u * quad.frame[2]) + right, Math.floor(v * quad.frame[3]) + below);
   }
+
+  const steps = Array.from({ length: reach && 2 * reach + 1 }, (_, i) => i - reach);
+  const ways = steps.flatMap((x) => steps.map((y) => [x, y])).filter((way) => Math.hypot(...way) <= reach + 0.5);
+  const isNearAt = (x, y) => ways.some((way) => colorAt(x, y, way)?.[3] >= 0.5);
 
   function fragmentsIn(column) {
     const fragments = [];
     for (let row = Math.max(low.y, 0); row < Math.min(high.y, height); row++) {
       const color = colorAt(column + 0.5, row + 0.5);
-      const unsure = NUDGES.some(([x, y]) => !isSame(color, colorAt(column + 0.5 + x, row + 0.5 + y)));
-      if (color || unsure) fragments.push({ row, color, unsure });
+      const isNear = isNearAt(column + 0.5, row + 0.5);
+      const unsure = NUDGES.map(([x, y]) => [column + 0.5 + x, row + 0.5 + y]).some(
+        (point) => !isSame(color, colorAt(...point)) || isNear !== isNearAt(...point),
+      );
+      if (color || isNear || unsure) fragments.push({ row, color, isNear, unsure });
     }
     return fragments;
   }

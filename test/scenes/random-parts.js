@@ -1,5 +1,7 @@
 // The drawables of a random scene.
-import { figureAtlas, figureTexture } from './art.js';
+import { AdditiveBlending, MultiplyBlending } from 'three';
+import { figure, figureAtlas, figureTexture } from './art.js';
+import { createEffect, packSheet } from './looks.js';
 
 const USER_KINDS = ['opaque', 'masked', 'lit', 'transparent', 'sprite'];
 
@@ -22,12 +24,16 @@ const SPRITE_HABITS = [
   (sprite) => Object.assign(sprite, { onBeforeRender() {} }),
   ({ material }) => Object.assign(material, { depthTest: false }),
   ({ material }) => Object.assign(material, { polygonOffset: true, polygonOffsetUnits: -4000 }),
-  ({ geometry, userData }) => Object.assign(userData, { hasOwnGeometry: !!geometry.translate(0, 0, 0) }),
+  ({ geometry, frame, userData }) => {
+    // The geometry of a packed frame is the trimmed quad, which the reference does not measure.
+    if (Array.isArray(frame)) userData.hasOwnGeometry = !!geometry.translate(0, 0, 0);
+  },
 ];
 
 export class RandomParts {
   constructor(world, random, features) {
     Object.assign(this, { world, random, features });
+    this.effects = ['lean', 'shade'].filter((name) => features[name]).map((name) => createEffect(world.lib, name));
     const count = features.manyTextures ? 20 : 3;
     this.hard = Array.from({ length: count }, () => this.newArt(false));
     this.soft = Array.from({ length: count }, () => this.newArt(true));
@@ -42,7 +48,14 @@ export class RandomParts {
   newArt(soft) {
     const { int, color, chance } = this.random;
     const [width, height, options] = [4 * int(3, 6), 4 * int(4, 8), { soft, flipY: chance(0.5) }];
-    const atlas = figureAtlas(width, height, [color(), color(), color(), color()], options);
+    const colors = [color(), color(), color(), color()];
+    const padded = colors.map((each, index) => {
+      const texelAt = figure(width - 4, height - 2, each, options);
+      return (x, y) => texelAt(x - index, y - (index % 3));
+    });
+    const atlas = this.sometimes('packed', 0.7)
+      ? packSheet(width, height, padded, options)
+      : figureAtlas(width, height, colors, options);
     return { ...atlas, single: figureTexture(width, height, color(), options) };
   }
 
@@ -59,6 +72,26 @@ export class RandomParts {
     };
   }
 
+  /** The looks that a SpriteMesh and a batch share. */
+  style() {
+    const { pick, color, chance } = this.random;
+    return {
+      ...(this.sometimes('blending', 0.15) && { blending: pick([AdditiveBlending, MultiplyBlending]) }),
+      ...(this.features.flashes && { flashColor: color() }),
+      ...(this.effects.length > 0 && chance(0.5) && { effect: pick(this.effects) }),
+    };
+  }
+
+  /** Those of each sprite. Where parts fade as one or have one outline, they are taken to move alike. */
+  ownStyle() {
+    const { pick } = this.random;
+    const { fades, outlines } = this.features;
+    return {
+      ...(this.sometimes('flashes') && { flash: pick([0.3, 1]) }),
+      ...(this.effects.length > 0 && { effectData: [fades || outlines ? 0 : pick([-8, 0, 4]), pick([0.25, 0.5])] }),
+    };
+  }
+
   level() {
     const { pick } = this.random;
     return {
@@ -70,6 +103,7 @@ export class RandomParts {
   drawable(name) {
     const { world, random } = this;
     const art = random.pick(this.sometimes('soft', 0.5) ? this.soft : this.hard);
+    const hasHabit = this.sometimes('habits', 0.4);
     const part = this.sometimes('userMeshes', 0.5)
       ? world.userMesh(random.pick(USER_KINDS), art.single)
       : world.sprite({
@@ -78,8 +112,9 @@ export class RandomParts {
           ...(this.sometimes('soft', 0.2) &&
             random.pick([{ opacity: 0.6 }, { alphaMode: 'blended' }, { alphaMode: 'masked' }])),
           lit: this.sometimes('lit'),
+          ...(!hasHabit && { ...this.style(), ...this.ownStyle() }),
         });
-    if (this.sometimes('habits', 0.4)) random.pick(part.isSpriteMesh ? SPRITE_HABITS : MESH_HABITS)(part);
+    if (hasHabit) random.pick(part.isSpriteMesh ? SPRITE_HABITS : MESH_HABITS)(part);
     if (this.sometimes('cameraLayers', 0.1)) part.layers.enable(1);
     part.name = name;
     part.userData.renderOrder = 0;

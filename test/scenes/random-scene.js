@@ -10,7 +10,11 @@ export const FEATURES = [
   ...['userMeshes', 'soft', 'lit', 'manyTextures', 'flips', 'scale', 'rotation', 'layers', 'zIndex'],
   ...['groups', 'hosts', 'batches', 'softBatches', 'footprints', 'silhouettes'],
   ...['xz', 'rolled', 'tilted', 'far', 'tiles', 'habits', 'cameraLayers'],
+  ...['packed', 'blending', 'flashes', 'fades', 'outlines', 'lean', 'shade'],
 ];
+
+/** `pick` sees no effect, so its tests leave out the one that moves a sprite. */
+export const PICKED_FEATURES = FEATURES.filter((feature) => feature !== 'lean');
 
 /** About half of the features, chosen by the seed. */
 export function randomFeatures(seed, allowed = FEATURES) {
@@ -63,6 +67,9 @@ class SceneBuilder extends RandomParts {
       ...this.level(),
       ...(this.sometimes('renderOrderMode', 0.4) && { sortingMode: 'render-order' }),
       ...(this.sometimes('silhouettes', 0.1) && { silhouette: { color: color(), opacity: pick([0.5, 1]) } }),
+      ...(this.sometimes('outlines', 0.2) && {
+        outline: { color: color(), opacity: pick([0.5, 1]), width: pick([1, 2]) },
+      }),
     };
   }
 
@@ -92,6 +99,15 @@ class SceneBuilder extends RandomParts {
     if (this.sometimes('hidden', 0.1)) object.visible = false;
   }
 
+  /** Sprites that three.js draws neither flash nor fade as one. */
+  styleRoot(root) {
+    const { pick, color } = this.random;
+    if (this.sometimes('flashes')) root.color = color() | 0x808080;
+    if (this.features.habits) return;
+    if (this.sometimes('flashes')) Object.assign(root, { flash: pick([0.3, 1]), flashColor: color() });
+    if (this.sometimes('fades')) root.opacity = pick([0, 0.4, 0.6, 0.8]);
+  }
+
   addNestedActor(outer) {
     const { lib } = this.world;
     const inner = this.arrange(new Object3D());
@@ -118,6 +134,7 @@ class SceneBuilder extends RandomParts {
     if (this.sometimes('rotation')) actor.rotateZ(random.next() * 6);
     if (this.sometimes('rotation', 0.15)) world.visualRootOf(actor).rotateZ(random.next() * 6);
     if (this.sometimes('origins', 0.2)) world.visualRootOf(actor).position.copy(world.offset(0, random.int(-12, 4)));
+    this.styleRoot(world.visualRootOf(actor));
     if (this.sometimes('origins', 0.7)) this.chooseOrigin(actor);
     if (this.sometimes('nested')) this.addNestedActor(actor);
     if (actor.visible && this.sometimes('hosts')) {
@@ -155,7 +172,14 @@ class SceneBuilder extends RandomParts {
   addBatch(name, parent, arts) {
     const { world, random } = this;
     const own = arts.slice(0, 8);
-    const batch = world.batch({ parent, map: own[0].map, capacity: 4, lit: this.sometimes('lit'), ...this.level() });
+    const batch = world.batch({
+      parent,
+      map: own[0].map,
+      capacity: 4,
+      lit: this.sometimes('lit'),
+      ...this.level(),
+      ...this.style(),
+    });
     batch.name = name;
     const pixels = (count) => count / world.pixelsPerUnit;
     for (let count = random.int(10, 30); count > 0; count--) {
@@ -164,6 +188,7 @@ class SceneBuilder extends RandomParts {
         x,
         y,
         ...this.look(random.pick(own)),
+        ...this.ownStyle(),
         ...(this.sometimes('scale') && { scaleX: random.pick([1, 2]), scaleY: random.pick([1, 2]) }),
         ...(this.sometimes('rotation', 0.15) && { rotation: random.next() * 6 }),
         ...(this.sometimes('origins') && {

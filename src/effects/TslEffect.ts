@@ -1,0 +1,66 @@
+import type { ShaderMaterial } from 'three';
+import type { ShaderNode, TslSource } from '../../shaders/sprite.common.tsl.js';
+import { checked } from '../objects/optionTypes.js';
+import { type EffectOptions, SpriteEffectCore } from './SpriteEffect.js';
+
+/** A `Fn`, or a plain function that returns a node. */
+type Vertex = (corner: ShaderNode, data: ShaderNode) => ShaderNode;
+type Fragment = (color: ShaderNode, uv: ShaderNode, data: ShaderNode) => ShaderNode;
+export type SpriteEffectOptions = EffectOptions<Vertex, Fragment>;
+
+const CODE = checked<unknown>(
+  null,
+  "a TSL function. For GLSL, import SpriteEffect from 'three-sprite-sort'",
+  (value) => typeof value === 'function',
+);
+
+/** A file cannot hold a function, so it names one of these. By name, or by uuid for those that have none. */
+const living = new Map<string, WeakRef<SpriteEffect>>();
+const departures = /* @__PURE__ */ new FinalizationRegistry(
+  (key: string) => living.get(key)?.deref() || living.delete(key),
+);
+
+/** Shader functions of the user's for instanced sprites, in TSL. */
+export class SpriteEffect extends SpriteEffectCore<Vertex, Fragment> implements TslSource {
+  constructor(options: SpriteEffectOptions = {}) {
+    super(options, CODE);
+    if (!this.vertex && !this.fragment) return;
+    living.set(this.name || this.uuid, new WeakRef(this));
+    departures.register(this, this.name || this.uuid);
+  }
+
+  /** @internal One that is not there keeps its name, so that saving the scene again loses nothing. */
+  static fromSaved({ name, uuid, userData }: ShaderMaterial): SpriteEffect {
+    const known = living.get(name || uuid)?.deref();
+    const effect = known ?? new SpriteEffect({ name, padding: userData.padding });
+    if (!known) effect.fail('a file cannot hold TSL. Make a SpriteEffect of the same name before you load it.');
+    return effect;
+  }
+
+  /** @internal Returns `null` if that stage has no function, or a faulty one. */
+  callStage(stage: 'vertex' | 'fragment', builder: ShaderNode, ...nodes: ShaderNode[]): ShaderNode | null {
+    const call = this[stage] as ((...nodes: ShaderNode[]) => ShaderNode) | null;
+    if (!call) return null;
+    const { stack } = builder;
+    const expected = stage === 'vertex' ? 'vec2' : 'vec4';
+    try {
+      const result = call(...nodes);
+      // The body of a `Fn` runs only now.
+      const type = result?.getNodeType?.(builder);
+      if (type === expected) return result;
+      this.fail(`its ${stage} returns ${type}. Return a ${expected}.`);
+    } catch (error) {
+      while (builder.stack !== stack) builder.removeStack();
+      this.fail(`its ${stage} does not compile. Mend it: ${error}`);
+    }
+    return null;
+  }
+
+  override toJSON(...parameters: Parameters<SpriteEffectCore['toJSON']>): object {
+    return Object.assign(super.toJSON(...parameters), { userData: { padding: this.padding, isTsl: true } });
+  }
+
+  protected saved(): Pick<ShaderMaterial, 'uniforms' | 'vertexShader' | 'fragmentShader'> {
+    return { uniforms: {}, vertexShader: '', fragmentShader: '' };
+  }
+}
