@@ -53,6 +53,17 @@ export const ROWS = [
   ...game('units', 'with hosts and groups', ENGINES_BOTH_WAYS),
   ...game('soft', 'soft actors on 8 textures', ENGINES),
   ...game('tenth', 'a tenth moving', ENGINES),
+  ...game('additive', 'moving, a fifth additive', ENGINES),
+  ...game('flashing', 'moving, all flashing', ENGINES),
+  ...game('swaying', 'moving, all swaying', ENGINES),
+  race('fades', '100 three-part actors fade as one, among 10,000', 'some-dressed', ['ours'], {
+    subject: 'ours-fades',
+    cost: 1.3,
+  }),
+  race('outlines', '100 three-part actors are outlined, among 10,000', 'some-dressed', ['ours'], {
+    subject: 'ours-outlines',
+    cost: 1.3,
+  }),
   sameName('actors-100k', '100,000 moving actors', ENGINES, { speedUp: 3 }),
   race('webgpu', 'WebGPU: 10,000 moving actors', 'actors-10k', ENGINES, { subject: 'ours-webgpu', speedUp: 2 }),
   race('react', 'React: 10,000 moving actors', 'actors-10k', ENGINES, { subject: 'ours-react', speedUp: 2 }),

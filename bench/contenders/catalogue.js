@@ -1,4 +1,15 @@
-const HABITS = ['compile', 'materials', 'vectors', 'zoom', 'canvas', 'second-view', 'minimap', 'silhouettes'];
+const HABITS = [
+  'compile',
+  'materials',
+  'vectors',
+  'zoom',
+  'canvas',
+  'second-view',
+  'minimap',
+  'silhouettes',
+  'fades',
+  'outlines',
+];
 
 /** Every contender, by name: its module in this folder, and the options given to that module's `mount`. */
 export const CONTENDERS = {

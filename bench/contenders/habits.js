@@ -14,6 +14,10 @@ function secondView({ renderer, scene, camera }, scale) {
   };
 }
 
+/** The visual root and the SpriteSort of each actor that has several parts. */
+const dressedIn = (sorter) =>
+  sorter.children.map(({ children }) => children).filter(([root]) => root.children.length > 1);
+
 /** Things that games do, and that leave the picture as it is. Each may return what it does before every frame. */
 export const HABITS = {
   compile({ renderer, scene, camera }) {
@@ -45,7 +49,16 @@ export const HABITS = {
 
   minimap: (game) => secondView(game, 0.2),
 
-  // A clear one is worked out and drawn as any other.
+  fades({ sorter, simulation }) {
+    const roots = dressedIn(sorter).map(([root]) => root);
+    return () => {
+      for (const root of roots) root.opacity = simulation.isSettled ? 1 : 0.3 + (simulation.tick % 50) / 100;
+    };
+  },
+  // A clear outline or silhouette is worked out and drawn as any other.
+  outlines({ sorter }) {
+    for (const [, sort] of dressedIn(sorter)) sort.outline = { opacity: 0 };
+  },
   silhouettes({ sorter }) {
     sorter.defaults.silhouette = { opacity: 0 };
   },

@@ -1,9 +1,12 @@
-import { BoxGeometry, Mesh, MeshBasicMaterial, Object3D } from 'three';
+import { AdditiveBlending, BoxGeometry, Mesh, MeshBasicMaterial, Object3D } from 'three';
 import { WALL_FOOTPRINT } from '../scenes/art.js';
 import { PIECES } from '../scenes/simulation.js';
 import { HABITS } from './habits.js';
 import { playUnits } from './play-units.js';
 import { createTextures, placeObject, TILT } from './three-stage.js';
+
+const SWAY = `uniform float time, strength;
+vec2 spriteOffset(vec2 corner, vec4 data) { return vec2(strength * sin((time + data.x) / 10.0) * corner.y, 0.0); }`;
 
 /**
  * Plays a scene with full actors (Object3D, VisualRoot, SpriteMesh and SpriteSort), or with `bare` SpriteMeshes.
@@ -13,17 +16,24 @@ import { createTextures, placeObject, TILT } from './three-stage.js';
  */
 export function mountActors(library, stage, simulation, options) {
   const { bare = false, equipped = false, movingMode, stillMode, habit } = options;
-  const { tilted, moverCount } = simulation.spec;
+  const { tilted, moverCount, flashing, swaying } = simulation.spec;
   const { SortGroup, SortOrigin, SpriteMesh, SpriteSort, SpriteSorter, UsePoint, VisualRoot } = library;
   const sorter = new SpriteSorter();
   stage.scene.add(sorter);
   const textures = createTextures(simulation);
   const frameOf = (id, piece) => simulation.sheets[simulation.sheetOf(id)].frames[simulation.frameOf(id, piece)];
+  const wind = { time: { value: 0 }, strength: { value: 0 } };
+  const sway = swaying && new library.SpriteEffect({ uniforms: wind, vertex: SWAY, padding: 3 });
+
   /** The sprites of the unit that is being built. */
   const created = [];
   function createSprite(id, piece) {
-    created.push(new SpriteMesh({ map: textures[simulation.sheetOf(id)], frame: frameOf(id, piece) }));
-    return created.at(-1);
+    const sprite = new SpriteMesh({ map: textures[simulation.sheetOf(id)], frame: frameOf(id, piece) });
+    if (simulation.isAdditive(id)) sprite.blending = AdditiveBlending;
+    if (flashing) sprite.flashColor = 0x000000;
+    if (sway) Object.assign(sprite, { effect: sway, effectData: [id % 64] });
+    created.push(sprite);
+    return sprite;
   }
   const createActor = (parts, own) => new Object3D().add(new VisualRoot().add(...parts), new SpriteSort(own));
 
@@ -87,6 +97,9 @@ export function mountActors(library, stage, simulation, options) {
     fade({ parts }, opacity) {
       parts[0].opacity = opacity;
     },
+    flash({ parts }, amount) {
+      parts[0].flash = amount;
+    },
     pose({ parts }, id) {
       for (let piece = 0; piece < parts.length; piece++) {
         parts[piece].frame = frameOf(id, piece);
@@ -95,6 +108,8 @@ export function mountActors(library, stage, simulation, options) {
     },
     render() {
       for (const { host, guest } of seats) placeObject(guest, host.position.x + guestX, host.position.y + guestY);
+      wind.time.value = simulation.tick;
+      wind.strength.value = simulation.isSettled ? 0 : 2.4;
       eachFrame?.();
       stage.render();
     },

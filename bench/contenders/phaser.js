@@ -1,4 +1,4 @@
-import { Game, GameObjects, Textures, WEBGL } from 'phaser';
+import { BlendModes, Game, GameObjects, Textures, WEBGL } from 'phaser';
 import { HEIGHT, WIDTH } from '../scenes/catalogue.js';
 import { playFlatEngine } from './play-flat-engine.js';
 
@@ -42,7 +42,8 @@ export async function mount(simulation, options) {
   const engine = {
     createSprite(id, piece) {
       const frame = frameOf(id, piece);
-      return new GameObjects.Image(scene, 0, 0, frame.texture, frame.name).setOrigin(0.5, 1);
+      const image = new GameObjects.Image(scene, 0, 0, frame.texture, frame.name).setOrigin(0.5, 1);
+      return simulation.isAdditive(id) ? image.setBlendMode(BlendModes.ADD) : image;
     },
     createContainer: (sprites) => new GameObjects.Container(scene, 0, 0, sprites),
     spritesIn: (container) => container.list,

@@ -16,6 +16,7 @@ export async function mount(simulation, options) {
       const sprite = new Sprite(textureOf(id, piece));
       sprite.anchor.set(0.5, 1);
       sprite.cullable = options.culled === true;
+      if (simulation.isAdditive(id)) sprite.blendMode = 'add';
       return sprite;
     },
     createContainer(sprites) {

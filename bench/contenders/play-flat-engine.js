@@ -8,7 +8,7 @@ import { playUnits } from './play-units.js';
  *
  * `engine` has `createSprite(id, piece)`, `createContainer(sprites)`, `spritesIn(container)`, `add(node)`,
  * `destroy(node)`, `place(node, x, y, depth)`, `setFrame(sprite, id, piece)`, `setFlipped(node, on)`,
- * `turn(node, angle, scale)` and `render()`. Its nodes have a `y` and an `alpha`.
+ * `turn(node, angle, scale)` and `render()`. Its nodes have a `y`, an `alpha`, a `tint` and a `rotation`.
  */
 export function playFlatEngine(simulation, engine, { loose = false }) {
   const offsetsOf = (id) => PIECES[simulation.kindOf(id)];
@@ -36,6 +36,12 @@ export function playFlatEngine(simulation, engine, { loose = false }) {
     },
     fade(node, opacity) {
       node.alpha = opacity;
+    },
+    flash(node, amount) {
+      node.tint = Math.round(255 * (1 - amount)) * 0x010101;
+    },
+    lean(node, angle) {
+      node.rotation = angle;
     },
     render,
   };

@@ -7,7 +7,8 @@ const HAT_Y = PIECES.hatted[1][1];
  * up to date with the simulation and renders, and it touches only what has changed.
  *
  * `engine` has `spawn(id)`, which returns a handle, `remove(handle)`, `place(handle, x, y)`, `pose(handle, id)`,
- * `turn(handle, angle, scale)`, `bob(handle, y)`, `fade(handle, opacity)` and `render()`.
+ * `turn(handle, angle, scale)`, `bob(handle, y)`, `fade(handle, opacity)`, `flash(handle, amount)` and `render()`. One
+ * that has no shader for swaying has `lean(handle, angle)`.
  */
 export function playUnits(simulation, engine) {
   const { count, movers, positions, respawned, spec } = simulation;
@@ -52,6 +53,14 @@ export function playUnits(simulation, engine) {
     for (let id = 0; id < count; id++) engine.fade(handles[id], simulation.opacityOf(id));
   }
 
+  function flash() {
+    for (let id = 0; id < count; id++) engine.flash(handles[id], simulation.flashOf(id));
+  }
+
+  function sway() {
+    for (let id = 0; id < count; id++) engine.lean(handles[id], simulation.swayOf(id));
+  }
+
   return () => {
     if (respawned.length > 0) respawn();
     move();
@@ -59,6 +68,8 @@ export function playUnits(simulation, engine) {
     if (spec.turning) turn();
     if (spec.bobbing) bob();
     if (spec.fading) fade();
+    if (spec.flashing) flash();
+    if (spec.swaying && engine.lean) sway();
     engine.render();
   };
 }

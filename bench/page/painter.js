@@ -37,6 +37,7 @@ function paintPiece({ colours, owners }, simulation, { id, column }, piece) {
   // The checked frame has only half turns and whole scales, so each pixel lies in one texel.
   const scale = simulation.scaleOf(id) * Math.cos(simulation.angleOf(id));
   const opacity = simulation.opacityOf(id);
+  const [shade, isAdditive] = [1 - simulation.flashOf(id), simulation.isAdditive(id)];
   const bob = piece > 0 ? simulation.bobOf(id) : 0;
   const feetX = Math.round(positions[2 * id]) + offsetX - pan.x;
   const feetY = HEIGHT - (Math.round(positions[2 * id + 1]) + offsetY + bob - pan.y);
@@ -51,7 +52,10 @@ function paintPiece({ colours, owners }, simulation, { id, column }, piece) {
       if (alpha === 0) continue;
       const to = row * WIDTH + across;
       owners[to] = id;
-      for (let c = 0; c < 3; c++) colours[4 * to + c] += (pixels[from + c] - colours[4 * to + c]) * alpha;
+      for (let c = 0; c < 3; c++) {
+        const below = colours[4 * to + c];
+        colours[4 * to + c] = Math.min(255, below + (pixels[from + c] * shade - (isAdditive ? 0 : below)) * alpha);
+      }
     }
   }
 }

@@ -20,6 +20,9 @@ export const GAMES = {
   units: { mix: { single: 70, seat: 5, camp: 4 }, unitsAnActor: 0.79 },
   soft: { soft: true, sheets: 8 },
   tenth: { moverStride: 10 },
+  additive: { additiveStride: 5 },
+  flashing: { flashing: true },
+  swaying: { swaying: true },
 };
 
 const atBothSizes = ([name, { unitsAnActor = 1, ...game }]) =>
@@ -33,6 +36,7 @@ const atBothSizes = ([name, { unitsAnActor = 1, ...game }]) =>
 export const SCENES = {
   ...Object.fromEntries(Object.entries(GAMES).flatMap(atBothSizes)),
   'actors-500': { ...ACTOR, count: 500 },
+  'some-dressed': { ...ACTOR, count: 10_000, mix: { single: 99, dressed: 1 } },
   'actors-8k': { ...ACTOR, count: 8_000 },
   'actors-100k': { ...ACTOR, count: 100_000 },
   'meshes-2k': { ...ACTOR, count: 2_000 },

@@ -127,6 +127,20 @@ export class Simulation {
     return this.spec.fading ? 0.4 + 0.4 * this.#waveOf(id) : 1;
   }
 
+  isAdditive(id) {
+    return id % this.spec.additiveStride === 0;
+  }
+
+  /** How far it is mixed towards black, which is the one flash that a tint can match. */
+  flashOf(id) {
+    return this.spec.flashing ? this.#waveOf(id) : 0;
+  }
+
+  /** Radians by which it leans. It is upright in the checked frame, since engines lean in different ways. */
+  swayOf(id) {
+    return this.isSettled ? 0 : 0.2 * (this.#waveOf(id) - 0.5);
+  }
+
   /** Moves the units in a contender's own array from now on, as a game that keeps its state there would. */
   moveIn(positions) {
     positions.set(this.positions);
