@@ -252,3 +252,24 @@ test.describe('on a phone', () => {
     }
   });
 });
+
+test('village: what is under the mouse gets a line, and a tree fades while it hides the player', async ({ page }) => {
+  await open(page, 'village');
+  await toggle(page, 'Pause').check();
+  const box = await canvas(page).boundingBox();
+  const onPage = (x, y) => [box.x + box.width / 2 + (x - 320) * 2, box.y + box.height / 2 - (y - 210) * 2];
+  const usual = await picture(page);
+  await page.mouse.move(...onPage(392, 200));
+  expect(countChanges(usual, await picture(page))).toBeGreaterThan(400);
+  await page.mouse.move(0, 0);
+  expect(countChanges(usual, await picture(page))).toBe(0);
+
+  // The player is smaller than this patch of the cherry tree's crown.
+  const [x, y] = onPage(378, 212);
+  const crown = async () => PNG.sync.read(await page.screenshot({ clip: { x, y, width: 56, height: 8 } })).data;
+  const opaque = await crown();
+  await toggle(page, 'Pause').uncheck();
+  await page.mouse.click(...onPage(392, 176));
+  await page.mouse.move(0, 0);
+  await until(async () => countChanges(opaque, await crown())).toBeGreaterThan(400);
+});

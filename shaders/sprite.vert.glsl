@@ -57,7 +57,7 @@ bool readSprite(int id, inout Quad quad) {
 #ifdef HAS_LONG
   int at = id * 6;
   pose = uintBitsToFloat(fetch(ss_records, at + 2));
-  quad.flash = vec4(ss_batchFlash, 1.0) * uintBitsToFloat(fetch(ss_records, at + 3).x);
+  quad.flash = vec4(ss_batchFlash, uintBitsToFloat(fetch(ss_records, at + 3).x));
   quad.data = uintBitsToFloat(fetch(ss_records, at + 4));
   quad.kept = uintBitsToFloat(fetch(ss_records, at + 5));
 #elif defined(HAS_POSED)
@@ -146,7 +146,7 @@ void mapCorner(Quad quad, vec2 corner) {
 // Passes the looks on. Returns where an effect moves a corner to.
 vec2 styleCorner(Quad quad, vec2 corner) {
 #ifdef HAS_FLASHED
-  vFlash = quad.flash;
+  vFlash = vec4(quad.flash.rgb, 1.0) * quad.flash.a;
 #endif
 #ifdef HAS_STYLED
   int bits = int(quad.style.y);

@@ -80,7 +80,7 @@ function readSprite(inputs: SpriteInputs, id: ShaderNode, quad: Quad): void {
   const at = id.mul(int(isLong ? 6 : isPosed ? 3 : 2)).toVar();
   const long = (texel: number): ShaderNode => asFloats(fetch(tables.records, at, texel));
   quad.style.assign(vec3(1, uniforms.batchStyle, 0));
-  quad.flash.assign(isLong ? vec4(uniforms.batchFlash, 1).mul(long(3).x) : vec4(0));
+  quad.flash.assign(isLong ? vec4(uniforms.batchFlash, long(3).x) : vec4(0));
   quad.data.assign(isLong ? long(4) : vec4(0));
   quad.kept.assign(isLong ? long(5) : vec4(0, 0, 1, 1));
   quad.peers.assign(vec2(0));
@@ -174,7 +174,7 @@ function mapCorner(inputs: SpriteInputs, quad: Quad, corner: ShaderNode, out: Va
 
 function styleCorner(inputs: SpriteInputs, quad: Quad, corner: ShaderNode, out: Varyings): ShaderNode {
   const hasBit = (bit: number): ShaderNode => int(quad.style.y).bitAnd(int(bit)).notEqual(int(0));
-  if (has(inputs, 'FLASHED')) out.flash.assign(quad.flash);
+  if (has(inputs, 'FLASHED')) out.flash.assign(vec4(quad.flash.rgb, 1).mul(quad.flash.a));
   if (has(inputs, 'STYLED'))
     out.style.assign(
       vec4(quad.style.x, float(hasBit(STYLE_BITS.ADDS)), float(hasBit(STYLE_BITS.EFFECT)), quad.style.z),

@@ -61,7 +61,7 @@ const RECORDS = {
   SpriteBatch: (batch) => batch.getSpriteAt(batch.addSprite()),
 };
 
-test.each(['SpriteSorter', 'SpriteSort', 'SpriteMesh', 'SpriteBatch', 'SortGroup', 'UsePoint'])(
+test.each(['SpriteSorter', 'SpriteSort', 'SpriteMesh', 'SpriteBatch', 'SortGroup', 'UsePoint', 'VisualRoot'])(
   'the reference has every option, choice and call of %s, and nothing that it lacks',
   (name) => {
     const object = new { ...library }[name]();

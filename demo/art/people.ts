@@ -168,3 +168,15 @@ export function drawHen(pecking: boolean): Pixels {
     : '......rr.. ......ww.. w....wwey. ww...wwwr. wwwwwwww.. SwSSwwww.. .SwwwwS... ..SSSS.... ...y.y....';
   return new Pixels(12, 11).stamp(1, 1, rows, { w: WHITE, S: PLASTER[2], r: BRICK[3], y: AMBER[4], e: INK }).outline();
 }
+
+/** A sheet with two eyes and a ragged hem. */
+export function drawGhost(): Pixels {
+  const cloth = (x: number) => STONE[x > 10 ? 4 : 5];
+  const ghost = new Pixels(16, 22).oval(8, 8, 6, 7, cloth).rect(2, 8, 12, 10, cloth);
+  for (const x of [2, 6, 10]) ghost.rect(x, 18, 3, 1, cloth).dot(x + 1, 19, cloth);
+  return ghost.rect(5, 9, 2, 3, SLATE[0]).rect(9, 9, 2, 3, SLATE[0]).rect(7, 14, 2, 1, SLATE[1]).outline(SLATE[2]);
+}
+
+export function drawGhostArm(): Pixels {
+  return new Pixels(14, 8).oval(7, 4, 5.5, 2.5, STONE[5]).outline(SLATE[2]);
+}

@@ -17,6 +17,8 @@ export interface PropKind {
   blocks?: readonly Point[];
   /** Whether it can be jumped. */
   low?: boolean;
+  /** Whether it turns see-through while it hides the player. */
+  fades?: boolean;
 }
 
 const shadows = new Map<number, Art>();

@@ -9,6 +9,7 @@ import {
   drawStall,
   drawWell,
 } from '../art/buildings';
+import { drawHearth } from '../art/fire';
 import {
   drawAppleTree,
   drawBush,
@@ -29,6 +30,7 @@ const tree = (name: string, picture: Pixels, shadow = 46): PropKind => ({
   art: pack(picture),
   shadow,
   blocks: box(10, 6),
+  fades: true,
 });
 const bush = (flower?: number): PropKind => ({
   name: 'bush',
@@ -37,9 +39,6 @@ const bush = (flower?: number): PropKind => ({
   blocks: box(18, 6),
   low: true,
 });
-
-/** Tall grass as the wind bends it. */
-export const GRASS_FRAMES = [0, 1, 2, 1].map((lean) => pack(drawTallGrass(LEAF, lean)));
 
 export const KINDS = {
   oak: tree('oak', drawTree(LEAF, 1)),
@@ -52,7 +51,8 @@ export const KINDS = {
   roseBush: bush(BLOSSOM[3]),
   boulder: { name: 'boulder', art: pack(drawRock(13)), shadow: 32, blocks: box(22, 9) },
   rock: { name: 'rock', art: pack(drawRock(7)), shadow: 20, blocks: box(10, 5), low: true },
-  grass: { name: 'tall grass', art: GRASS_FRAMES[0] },
+  grass: { name: 'tall grass', art: pack(drawTallGrass(LEAF, 1)) },
+  campfire: { name: 'campfire', art: pack(drawHearth()), blocks: box(16, 6), low: true },
   sunflower: { name: 'sunflower', art: pack(drawSunflower()), shadow: 10 },
   pumpkin: { name: 'pumpkin', art: pack(drawPumpkin()), shadow: 14 },
   redHouse: { name: 'house', art: pack(drawHouse(108, BRICK)), shadow: 116, blocks: box(96, 44) },

@@ -9,12 +9,13 @@ import { wander } from '../game/wander';
 import { addNavigation } from '../site/navigation';
 import { Panel } from '../site/Panel';
 import { Hen } from './Hen';
+import { fadeTreetops, outlineUnderPointer } from './looks';
 import { buildVillage, HEIGHT, HENS, VILLAGERS, WIDTH } from './map';
 
 addNavigation('Village', 'demo/village/main.ts');
 const panel = new Panel(
   'Village',
-  'Walk behind the trees, wade through the tall grass and jump the fences. Whatever stands lower on the screen is in front.',
+  'Walk behind the trees, wade through the tall grass and jump the fences. Visit the campfire and the ghost. Whatever stands lower on the screen is in front.',
 );
 
 // stage.world is the SpriteSorter. The ground lies outside it; game/Prop.ts shows how each actor in it is made.
@@ -34,6 +35,9 @@ const strolls = [
   ...hens.map((hen) => wander(hen, 18, chance)),
 ];
 
+const fade = fadeTreetops(world, player);
+const outline = outlineUnderPointer(stage);
+
 panel.toggle('Sorting', true, (on) => (world.enabled = on));
 panel.choice('Mode', ['depth-offset', 'render-order'], (sortingMode) => (world.defaults = { sortingMode }));
 panel.toggle('invertSort', false, (on) => (world.invertSort = on));
@@ -45,4 +49,6 @@ stage.run(player.at, (seconds) => {
   player.update(seconds);
   for (const stroll of strolls) stroll(seconds);
   blowWind(seconds);
+  fade(seconds);
+  outline();
 });

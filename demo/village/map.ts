@@ -3,7 +3,9 @@ import { drawMeadow, type Oval, type Point, Terrain } from '../art/terrain';
 import { Collider } from '../game/Collider';
 import { Prop } from '../game/Prop';
 import type { Stage } from '../game/Stage';
-import { GRASS_FRAMES, KINDS } from './kinds';
+import { lightFire } from './campfire';
+import { haunt } from './ghost';
+import { KINDS } from './kinds';
 import { addSmoke, swayGrass } from './wind';
 
 export const WIDTH = 640;
@@ -45,6 +47,8 @@ export const VILLAGERS: Point[] = [[290, 204], [430, 206], [222, 212], [352, 232
 export const HENS: Point[] = [[182, 150], [210, 128], [252, 176]];
 
 const SQUARE: Oval = [320, 204, 50, 32];
+const CAMPFIRE: Point = [294, 182];
+const HAUNT: Point = [284, 104];
 const POND: Oval = [452, 134, 42, 26];
 const GARDEN = { left: 122, bottom: 104, columns: 7, rows: 5 };
 // biome-ignore format: a list of places
@@ -91,7 +95,7 @@ function plantWoods(place: Place, chance: Chance): void {
   for (let y = 30; y < HEIGHT - 70; y += 34) if (Math.abs(y - 176) > 40) for (const x of [14, WIDTH - 14]) plant(x, y);
 }
 
-/** Fills the stage with everything that stays put. Returns the update of what the wind moves. */
+/** Fills the stage with everything that stays put. Returns the update of what moves by itself. */
 export function buildVillage(stage: Stage): (seconds: number) => void {
   const chance = new Chance(11);
   const terrain = new Terrain(drawMeadow(WIDTH, HEIGHT));
@@ -120,7 +124,9 @@ export function buildVillage(stage: Stage): (seconds: number) => void {
   stage.scene.add(new Collider(shore));
 
   const movers = [
-    swayGrass(tufts, GRASS_FRAMES),
+    swayGrass(tufts),
+    lightFire(place('campfire', ...CAMPFIRE)),
+    haunt(stage.world, ...HAUNT),
     ...stage.world.getObjectsByProperty('name', 'house').map((house) => addSmoke(house as Prop)),
   ];
   let time = 0;

@@ -1,20 +1,27 @@
-import { SpriteMesh } from 'three-sprite-sort';
-import { type Art, pack } from '../art/atlas';
+import { SpriteEffect, SpriteMesh } from 'three-sprite-sort';
+import { pack } from '../art/atlas';
 import { drawGlow } from '../art/light';
 import { WHITE } from '../art/palette';
 import { LAYERS, type Prop } from '../game/Prop';
 
-type Animation = (time: number) => void;
+export type Animation = (time: number) => void;
 
 const PUFF = pack(drawGlow(6, WHITE, 0.9));
 const PUFFS = 4;
 
-/** Sends gusts across the tufts, from the left. */
-export function swayGrass(tufts: Prop[], frames: Art[]): Animation {
-  return (time) => {
-    for (const { sprite, position } of tufts) {
-      sprite.frame = frames[Math.floor(time * 2.5 + (1000 - position.x) / 30) % frames.length].frame;
-    }
+/** Sends gusts across the tufts, from the left. They all share one effect, and so one draw. */
+export function swayGrass(tufts: Prop[]): Animation {
+  const time = { value: 0 };
+  const effect = new SpriteEffect({
+    name: 'sway',
+    uniforms: { time },
+    vertex: `uniform float time;
+      vec2 spriteOffset(vec2 corner, vec4 data) { return vec2(3.0 * sin(2.5 * time - data.x) * corner.y, 0.0); }`,
+    padding: 3,
+  });
+  for (const { sprite, position } of tufts) Object.assign(sprite, { effect, effectData: [position.x / 20] });
+  return (now) => {
+    time.value = now;
   };
 }
 

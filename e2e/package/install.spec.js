@@ -61,7 +61,14 @@ test.describe('from the tarball, with the newest three.js', () => {
       [...code.matchAll(/\btype=.(\w+)|(SpriteSortLoader):/g)].map((found) => found[1] ?? found[2]);
     const kept = classesIn(await bundle(file, ['SpriteSorter', 'SpriteSort', 'SpriteMesh', 'VisualRoot']));
     expect(classesIn(await bundle(file)).filter((name) => !kept.includes(name))).toEqual(
-      expect.arrayContaining(['SortGroup', 'SpriteBatch', 'SpriteSortHelper', 'SpriteSortLoader', 'UsePoint']),
+      expect.arrayContaining([
+        'SortGroup',
+        'SpriteBatch',
+        'SpriteEffect',
+        'SpriteSortHelper',
+        'SpriteSortLoader',
+        'UsePoint',
+      ]),
     );
   });
 

@@ -1,6 +1,7 @@
 import { fileURLToPath } from 'node:url';
 import { test as base, expect } from '@playwright/test';
 import { PNG } from 'pngjs';
+import { AdditiveBlending } from 'three';
 import { createServer } from 'vite';
 import { aliases } from '../../scripts/aliases.mjs';
 import { colorAt, watchConsole } from '../package/pages.js';
@@ -102,6 +103,21 @@ test('changed and removed props take effect', async ({ app }) => {
   await app.expectActors([red(76), blue(80, { sprite: { color: 'lime' } })], GREEN);
   await app.expectActors([red(76), blue(80, { sprite: { anchor: [0, 0] } })], RED);
   await app.expectActors([red(76), blue(80)], BLUE);
+});
+
+test('looks are props', async ({ app }) => {
+  for (const [props, color] of [
+    [{ sprite: { blending: AdditiveBlending } }, '#ff00ff'],
+    [{ sprite: { flash: 1, flashColor: 'lime' } }, GREEN],
+    [{ root: { opacity: 0 } }, RED],
+    [{ root: { flash: 1 } }, '#ffffff'],
+    [{ sprite: { effect: 'shade', effectData: [0, 0], anchor: [0.5, 0.25] } }, BLACK],
+    [{ sprite: { frame: { frame: { x: 0, y: 0, w: 4, h: 32 }, sourceSize: { w: 16, h: 32 } } } }, RED],
+    [{ x: 72, sort: { outline: { color: 'lime', width: 4 } } }, GREEN],
+    [{}, BLUE],
+  ]) {
+    await app.expectActors([red(76), blue(80, props)], color);
+  }
 });
 
 test("a removed prop gives way to the sorter's defaults", async ({ app }) => {

@@ -1,6 +1,7 @@
 import { useFrame, useLoader, useThree } from '@react-three/fiber';
 import { Activity, Suspense, useEffect, useLayoutEffect, useRef, useState } from 'react';
 import { NoColorSpace, TextureLoader } from 'three';
+import { SpriteEffect } from 'three-sprite-sort';
 import {
   SortGroup,
   SortOrigin,
@@ -11,7 +12,7 @@ import {
   UsePoint,
   VisualRoot,
 } from 'three-sprite-sort/react';
-import { drawTexture, solidTexture } from '../../test/scenes/index.js';
+import { createEffect, drawTexture, solidTexture } from '../../test/scenes/index.js';
 
 const BODY = [0, 0, 16, 32];
 const COLORS = { red: 0xff0000, green: 0x00ff00, blue: 0x0000ff };
@@ -23,6 +24,8 @@ const MAPS = {
   holed: drawTexture(16, 32, (_, y) => (y < 16 ? 0xffffff : null)),
 };
 for (const map of Object.values(MAPS)) map.colorSpace = NoColorSpace;
+
+const EFFECTS = { shade: createEffect({ SpriteEffect }, 'shade') };
 
 window.mounts = 0;
 window.heard = [];
@@ -38,12 +41,12 @@ const listen = (name, stops) => ({
 });
 
 /** A 16x32 block with its feet at (x, y), y down. */
-function Actor({ name, x, y, sort, sprite, map, stops, deaf }) {
+function Actor({ name, x, y, sort, root, sprite, map, stops, deaf }) {
   useEffect(() => void window.mounts++, []);
   return (
     <group name={name} position={[x, -y, 0]} {...(deaf ? {} : listen(name, stops))}>
-      <VisualRoot>
-        <SpriteMesh map={MAPS[map]} frame={BODY} color={COLORS[name]} {...sprite} />
+      <VisualRoot {...root}>
+        <SpriteMesh map={MAPS[map]} frame={BODY} color={COLORS[name]} {...sprite} effect={EFFECTS[sprite?.effect]} />
       </VisualRoot>
       <SortOrigin />
       <SpriteSort {...sort} />

@@ -1,8 +1,20 @@
-import { type Sprite as Billboard, Box3, type Mesh, Vector4 } from 'three';
+import { type Sprite as Billboard, Box3, type Mesh } from 'three';
 import { IdSet, NONE } from '../data/growth.js';
 import { report } from '../data/problems.js';
-import { addFlash, Sprite } from '../data/Sprite.js';
-import { ACROSS, type DrawList, LINE, LOOK_SIZE, Row, SHAPE_SIZE, STYLE, THROUGH, TINT, UP } from '../list/DrawList.js';
+import { Sprite } from '../data/Sprite.js';
+import {
+  ACROSS,
+  type DrawList,
+  FLASH,
+  LINE,
+  LOOK_SIZE,
+  Row,
+  SHAPE_SIZE,
+  STYLE,
+  THROUGH,
+  TINT,
+  UP,
+} from '../list/DrawList.js';
 import { writeEdges, writeFlash, writeLook, writeTint } from '../list/shapes.js';
 import * as types from '../objects/optionTypes.js';
 import { ownRenderOrder, restoreRenderOrder } from '../objects/renderOrder.js';
@@ -29,7 +41,6 @@ const PLACE_FLAGS =
   Row.SELF_HIDDEN;
 
 const sprite = new Sprite();
-const ownFlash = new Vector4();
 const NO_SIZE = new Box3().setFromArray([0, 0, 0]);
 
 /** Writes the rows of the draw list: where each is, how it looks, and what it inherits. */
@@ -75,24 +86,29 @@ export class Parts {
     const { list, washes } = this;
     const { changes, states } = this.mirror;
     const { firstRow } = this.roles;
-    const { flags, entry, shapes } = list.rows;
+    const { flags, entry, shapes, looks } = list.rows;
     const { items, length } = changes;
     for (let i = 0; i < length; i++) {
       const slot = items[i];
       if (!(changes.peek(slot) & RETINTED)) continue;
       const row = firstRow[slot];
-      const { color = types.color.initial, opacity = 1, flash = 0, flashColor } = states[slot] as SpriteState;
+      const { color, opacity = 1, flash = 0 } = states[slot] as SpriteState;
       changes.clear(slot, RETINTED);
+      const bits = row === NONE ? Row.MESH : flags[row];
       // Whether one that is opaque again can be masked depends on its art.
-      const isPlain = row !== NONE && !(flags[row] & Row.MESH) && !(washes.size > 0 && washes.has(row));
-      if (!isPlain || (opacity === 1 && shapes.data[row * SHAPE_SIZE + TINT + 3] < 1)) changes.add(slot, RESTYLED);
-      else {
-        const lost = opacity < 1 && !(flags[row] & Row.TESTED) ? Row.HARD | Row.HARD_IF_MAGNIFIED : 0;
-        flags[row] = (flags[row] & ~(lost | Row.TINTED | Row.FLASHED)) | writeTint(list.rows, row, color, opacity);
-        if (flash > 0) flags[row] |= writeFlash(list.rows, row, addFlash(ownFlash.set(0, 0, 0, 0), flashColor, flash));
-        shapes.touchTexel(row * SHAPE_SIZE + TINT);
-        list.touch(entry[row]);
+      const isOpaqueAgain = opacity === 1 && bits & Row.TINTED && shapes.data[row * SHAPE_SIZE + TINT + 3] < 1;
+      const startsOrEnds = flash > 0 !== ((bits & Row.FLASHED) !== 0);
+      if (bits & Row.MESH || isOpaqueAgain || startsOrEnds || (washes.size > 0 && washes.has(row))) {
+        changes.add(slot, RESTYLED);
+        continue;
       }
+      if (flash > 0) looks[row * LOOK_SIZE + FLASH + 3] = flash;
+      if (color || opacity < 1 || bits & Row.TINTED) {
+        const lost = opacity < 1 && !(bits & Row.TESTED) ? Row.HARD | Row.HARD_IF_MAGNIFIED : 0;
+        flags[row] = (bits & ~(lost | Row.TINTED)) | writeTint(list.rows, row, color ?? types.color.initial, opacity);
+        shapes.touchTexel(row * SHAPE_SIZE + TINT);
+      }
+      list.touch(entry[row]);
     }
   }
 

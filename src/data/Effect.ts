@@ -9,6 +9,8 @@ export interface Effect extends EventDispatcher<{ dispose: object }> {
   /** Pixels of the frame that a corner may move. */
   readonly padding: number;
   readonly fragment: unknown;
+  /** @internal */
+  readonly hasFailed: boolean;
   toJSON(meta?: JSONMeta): object;
   /** @internal */
   fail(reason: string): void;

@@ -86,9 +86,9 @@ export class Sprite {
 const WHITE = new Color();
 
 /** Has a flash mix what it gives so far towards a colour, by default white. */
-export function addFlash(flash: Vector4, { r, g, b }: Color = WHITE, amount = 0): Vector4 {
+export function addFlash(flash: Vector4, { r, g, b }: Color = WHITE, amount = 0): void {
   const rest = 1 - amount;
-  return flash.set(
+  flash.set(
     flash.x * rest + r * amount,
     flash.y * rest + g * amount,
     flash.z * rest + b * amount,

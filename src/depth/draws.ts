@@ -34,7 +34,7 @@ export function chooseDraws(sequence: Sequence): void {
   const pages = Math.ceil(list.pictures.byId.length / maps) || 1;
   const groups: number[] = [];
   // A draw with an effect also takes the sprites that have none, so the first has their number.
-  const effects = new Map<unknown, number>();
+  const effects: unknown[] = [];
   thickness.fill(0, 0, count);
   for (let place = 0; place < count; place++) {
     const own = row[place];
@@ -50,8 +50,9 @@ export function chooseDraws(sequence: Sequence): void {
       const page = pages > 1 ? Math.max(0, picture[own] / maps) | 0 : 0;
       draw[place] = 1 + (group * pages + page) * 4 + (bits & Row.LIT ? 1 : 0) + (bits & Row.SHADOWED ? 2 : 0);
       if (!(bits & Row.EFFECT)) continue;
-      if (!effects.has(rows.effects[own])) effects.set(rows.effects[own], effects.size * 2 ** 24);
-      draw[place] += effects.get(rows.effects[own]) as number;
+      const effect = rows.effects[own];
+      if (effect !== effects[0])
+        draw[place] += (effects.indexOf(effect) + 1 || effects.push(effect)) * 2 ** 24 - 2 ** 24;
     } else draw[place] = Draw.BLENDED;
   }
 }

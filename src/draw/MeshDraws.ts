@@ -178,7 +178,8 @@ export class MeshDraws {
     heir.color.fromArray(shapes.data, at);
     heir.opacity = shapes.data[at + 3];
     heir.alphaTest = Math.max(own.alphaTest * (heir.opacity / own.opacity || 0), FAINTEST);
-    if (flags[place] & Row.FLASHED) heir.emissive?.fromArray(looks, row[place] * LOOK_SIZE + FLASH);
+    const flash = row[place] * LOOK_SIZE + FLASH;
+    if (flags[place] & Row.FLASHED) heir.emissive?.fromArray(looks, flash).multiplyScalar(looks[flash + 3]);
     else heir.emissive?.copy(own.emissive as Color);
   }
 

@@ -25,6 +25,8 @@ export interface Shading {
   materialFor(run: Run): Material;
   /** Called just before the run is drawn, with its `textures` ready. */
   bind?(run: Run, renderer: object): void;
+  /** Called just after that. */
+  drawn?(run: Run): void;
   /** A material of one colour and opacity wherever it passes its alpha test. It finds its depth exactly as a run does. */
   createFlatMaterial(): MeshBasicMaterial;
   /** The fields with which a material follows its stand-in's `press`, if the renderer has no other way. */
@@ -96,6 +98,10 @@ export class Run extends Mesh<InstancedBufferGeometry, Material> {
     const context = renderer.capabilities ?? renderer;
     for (let i = 0; i < this.tables.length; i++) this.textures[i] = this.tables[i]?.upload(context) ?? null;
     this.shading.bind?.(this, renderer);
+  }
+
+  override onAfterRender(): void {
+    this.shading.drawn?.(this);
   }
 
   override dispose(): void {

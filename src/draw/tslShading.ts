@@ -34,6 +34,14 @@ import type { StandIn } from './StandIn.js';
 
 interface Variant extends SpriteInputs {
   material: Material;
+  /** It has an effect, and has not been drawn yet. */
+  isUntried: boolean;
+}
+
+/** What is used of a GPUDevice. */
+interface Device {
+  pushErrorScope(filter: 'validation'): void;
+  popErrorScope(): Promise<{ message: string } | null>;
 }
 
 /** What of a texture is compiled into a shader. */
@@ -56,6 +64,8 @@ export class TslShading implements Shading {
   );
 
   private readonly rows = new RowUploader();
+  /** The device that is listening for errors in the draw under way. */
+  private listening: Device | undefined;
 
   materialFor(run: Run): Material {
     const last = this.chosen.get(run);
@@ -74,14 +84,23 @@ export class TslShading implements Shading {
     if (last && !changed) return last.variant.material;
 
     const maps = this.blanks.slice(0, run.mapRoom).map((_, i) => this.mapAt(run, i));
-    const key = [run.pass.id, run.features, maps.map((map) => [maps.indexOf(map), samplingOf(map)])].join();
+    const key = [
+      run.pass.id,
+      run.effect?.hasFailed,
+      run.features,
+      maps.map((map) => [maps.indexOf(map), samplingOf(map)]),
+    ].join();
     const variant = this.variants.get(run.effect, key, () => createVariant(run, maps));
     this.chosen.set(run, { variant, state });
     return variant.material;
   }
 
   bind(run: Run, renderer: WebGPURenderer): void {
-    const { uniforms, tables, maps, info, matrices } = (this.chosen.get(run) as { variant: Variant }).variant;
+    const { variant } = this.chosen.get(run) as { variant: Variant };
+    const { uniforms, tables, maps, info, matrices } = variant;
+    this.listening = variant.isUntried ? (renderer.backend as { device?: Device }).device : undefined;
+    this.listening?.pushErrorScope('validation');
+    variant.isUntried = false;
     for (const [i, table] of run.textures.entries()) {
       if (table?.updateRanges.length) this.rows.upload(table as DataTexture, renderer);
       if (table) tables[TABLES[i]].value = table;
@@ -92,6 +111,13 @@ export class TslShading implements Shading {
       info[i].value = run.info[i];
     }
     for (let i = 0; i < matrices.length; i++) matrices[i].value = run.matrices[i];
+  }
+
+  /** Only the GPU can find fault with WGSL that an effect has written itself, and it answers later. */
+  drawn({ effect }: Run): void {
+    void this.listening
+      ?.popErrorScope()
+      .then((error) => error && effect?.fail(`it does not compile. ${error.message}`));
   }
 
   createFlatMaterial(): MeshBasicMaterial {
@@ -149,7 +175,7 @@ function createVariant(run: Run, maps: Texture[]): Variant {
   const material = isLit ? new MeshLambertNodeMaterial() : new MeshBasicNodeMaterial();
   const { setupOutput } = material;
   Object.assign(material, plainSettings(isLit), run.state, {
-    // WebGPU's errors have the material's name.
+    // three.js's own errors have the material's name.
     name: run.effect?.name ?? '',
     lights: isLit,
     positionNode: position,
@@ -164,7 +190,7 @@ function createVariant(run: Run, maps: Texture[]): Variant {
     },
   });
   placeAt(material, sorted);
-  return { ...inputs, material };
+  return { ...inputs, material, isUntried: !!run.effect };
 }
 
 /** Has a material draw its vertices at `point`, in the camera's space. */

@@ -39,7 +39,8 @@ export abstract class SpriteEffectCore<Vertex = unknown, Fragment = unknown>
   readonly vertex: Vertex | null;
   readonly fragment: Fragment | null;
   readonly padding: number;
-  private hasFailed = false;
+  /** @internal */
+  hasFailed = false;
 
   /** @internal */
   constructor(options: EffectOptions<Vertex, Fragment>, code: OptionType) {

@@ -40,20 +40,22 @@ export class SpriteEffect extends SpriteEffectCore<Vertex, Fragment> implements 
   /** @internal Returns `null` if that stage has no function, or a faulty one. */
   callStage(stage: 'vertex' | 'fragment', builder: ShaderNode, ...nodes: ShaderNode[]): ShaderNode | null {
     const call = this[stage] as ((...nodes: ShaderNode[]) => ShaderNode) | null;
-    if (!call) return null;
-    const { stack } = builder;
+    if (!call || this.hasFailed) return null;
+    const { stack, subBuildFn, fnCall } = builder;
     const expected = stage === 'vertex' ? 'vec2' : 'vec4';
+    let fault = '';
+    // It is tried on a stack that is then dropped, since a draw whose shader fails would lose the other sprites in it.
+    builder.addStack();
     try {
-      const result = call(...nodes);
-      // The body of a `Fn` runs only now.
-      const type = result?.getNodeType?.(builder);
-      if (type === expected) return result;
-      this.fail(`its ${stage} returns ${type}. Return a ${expected}.`);
+      const type = call(...nodes)?.getNodeType?.(builder);
+      if (type !== expected) fault = `returns ${type}. Return a ${expected}.`;
     } catch (error) {
-      while (builder.stack !== stack) builder.removeStack();
-      this.fail(`its ${stage} does not compile. Mend it: ${error}`);
+      fault = `does not compile. Mend it: ${error}`;
     }
-    return null;
+    while (builder.stack !== stack) builder.removeStack();
+    Object.assign(builder, { subBuildFn, fnCall });
+    if (fault) this.fail(`its ${stage} ${fault}`);
+    return fault ? null : call(...nodes);
   }
 
   override toJSON(...parameters: Parameters<SpriteEffectCore['toJSON']>): object {

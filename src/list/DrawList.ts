@@ -17,7 +17,7 @@ export const THROUGH = FRAME;
 export const TINT = SHAPE.TINT * 4;
 export const STYLE = SHAPE.STYLE * 4;
 
-/** Numbers in a row of `Rows.looks`, and where each four start: as in `Sprite`, `Packing.kept` and an outline's colour. */
+/** Numbers in a row of `Rows.looks`, and where each four start: a flash's colour and amount, and so on. */
 export const LOOK_SIZE = 16;
 export const FLASH = 0;
 export const EFFECT_DATA = 4;

@@ -28,6 +28,9 @@ export const RIGHT = 1;
 export const BOTTOM = 2;
 export const TOP = 3;
 
+/** Rows that may reach past their quad. */
+const REACHES = Row.MESH | Row.BATCH | Row.EFFECT | Row.PEERED;
+
 export interface SpriteRank {
   /** Its span, and its turn there before ids settle it. */
   place: number;
@@ -186,18 +189,53 @@ export class Sequence extends Columns {
 
   /** Writes a place's `edges`. */
   measure(place: number): void {
+    this.measureQuads(place, place + 1);
+    this.measureRest(place);
+  }
+
+  measureAll(): void {
+    if (this.isMeasured) return;
+    this.isMeasured = true;
+    this.measureQuads(0, this.count);
+    const { flags, count } = this;
+    const isAny = this.view.perspective || this.cuts.length > 0;
+    for (let place = 0; place < count; place++) if (isAny || flags[place] & REACHES) this.measureRest(place);
+  }
+
+  /** Writes the edges of some places as if each were a plain sprite. */
+  private measureQuads(from: number, to: number): void {
+    const { edges, row, x, y } = this;
+    const { xAxis, yAxis } = this.view;
+    const { data } = this.list.rows.shapes;
+    for (let place = from; place < to; place++) {
+      const at = row[place] * SHAPE_SIZE;
+      const acrossX = dotAt(xAxis, data, at + ACROSS);
+      const acrossY = dotAt(yAxis, data, at + ACROSS);
+      const upX = dotAt(xAxis, data, at + UP);
+      const upY = dotAt(yAxis, data, at + UP);
+      const middleX = x[place] + acrossX * (0.5 - data[at + ACROSS + 3]) + upX * (0.5 - data[at + UP + 3]);
+      const middleY = y[place] + acrossY * (0.5 - data[at + ACROSS + 3]) + upY * (0.5 - data[at + UP + 3]);
+      const halfX = (Math.abs(acrossX) + Math.abs(upX)) / 2;
+      const halfY = (Math.abs(acrossY) + Math.abs(upY)) / 2;
+      edges[place * 4 + LEFT] = middleX - halfX;
+      edges[place * 4 + RIGHT] = middleX + halfX;
+      edges[place * 4 + BOTTOM] = middleY - halfY;
+      edges[place * 4 + TOP] = middleY + halfY;
+    }
+  }
+
+  /** Corrects them for a place that is more than that. */
+  private measureRest(place: number): void {
     const { edges, view } = this;
     const { rows } = this.list;
     const row = this.row[place];
     const flags = rows.flags[row];
-    const toMiddleX = 0.5 - rows.shapes.data[row * SHAPE_SIZE + ACROSS + 3];
-    const toMiddleY = 0.5 - rows.shapes.data[row * SHAPE_SIZE + UP + 3];
-    for (let side = LEFT; side <= BOTTOM; side += BOTTOM) {
+    for (let side = LEFT; side <= BOTTOM && (flags & REACHES || view.perspective); side += BOTTOM) {
       const axis = side === LEFT ? view.xAxis : view.yAxis;
-      const across = this.edgeAlong(row, ACROSS, axis);
-      const up = this.edgeAlong(row, UP, axis);
-      let middle = (side === LEFT ? this.x[place] : this.y[place]) + across * toMiddleX + up * toMiddleY;
-      let half = Math.abs(across) * (0.5 + paddingOf(rows, row, 0)) + Math.abs(up) * (0.5 + paddingOf(rows, row, 1));
+      let middle = (side === LEFT ? this.x[place] : this.y[place]) + this.toMiddle(row, axis);
+      let half =
+        Math.abs(this.edgeAlong(row, ACROSS, axis)) * (0.5 + paddingOf(rows, row, 0)) +
+        Math.abs(this.edgeAlong(row, UP, axis)) * (0.5 + paddingOf(rows, row, 1));
       if (flags & Row.MESH) {
         // A mesh has its margin in pixels where a sprite has its frame's height.
         const margin = rows.shapes.data[row * SHAPE_SIZE + THROUGH + 3] * view.pixelSize;
@@ -211,11 +249,6 @@ export class Sequence extends Columns {
     if (cut === NONE) return;
     edges[place * 4 + LEFT] = Math.max(edges[place * 4 + LEFT], this.cuts[cut]);
     edges[place * 4 + RIGHT] = Math.min(edges[place * 4 + RIGHT], this.cuts[cut + 1]);
-  }
-
-  measureAll(): void {
-    for (let place = 0; place < this.count && !this.isMeasured; place++) this.measure(place);
-    this.isMeasured = true;
   }
 
   /** The depth at which a flat thing is drawn, at a point of the screen. */

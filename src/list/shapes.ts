@@ -36,9 +36,9 @@ export function writeTint({ shapes: { data } }: Rows, row: number, { r, g, b }: 
 export function writeFlash({ looks }: Rows, row: number, { x, y, z, w }: Vector4): number {
   if (w === 0) return 0;
   const at = row * LOOK_SIZE + FLASH;
-  looks[at] = x;
-  looks[at + 1] = y;
-  looks[at + 2] = z;
+  looks[at] = x / w;
+  looks[at + 1] = y / w;
+  looks[at + 2] = z / w;
   looks[at + 3] = w;
   return Row.FLASHED;
 }

@@ -37,11 +37,11 @@ export class SpriteState extends WatchedState {
   flipY?: boolean;
   color?: Color;
   opacity?: number;
+  flash?: number;
   alphaMode?: looks.SpriteSettings['alphaMode'];
   alphaTest?: number;
   lit?: boolean;
   blending?: looks.SpriteBlending;
-  flash?: number;
   flashColor?: Color;
   effect?: Effect | null;
   effectData?: Vector4;

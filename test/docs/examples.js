@@ -7,7 +7,7 @@ const IMPORT = /^import .*$/gm;
 const CONTEXT = `
 import * as THREE from 'three';
 import { SortGroup, SortOrigin, SpriteBatch, SpriteMesh, SpriteSort, SpriteSorter } from 'three-sprite-sort';
-import { SpriteSortHelper, SpriteSortLoader, UsePoint, VisualRoot } from 'three-sprite-sort';
+import { SpriteEffect, SpriteSortHelper, SpriteSortLoader, UsePoint, VisualRoot } from 'three-sprite-sort';
 import { createContext } from '../../test/docs/context';
 export const { renderer, scene, camera, map, world, player, body, tree, sort } = createContext();`;
 

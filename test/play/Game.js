@@ -5,7 +5,7 @@ import { createRandom, World } from '../scenes/index.js';
 import { RandomParts } from '../scenes/random-parts.js';
 
 const SIZE = 48;
-const LOOKS = { userMeshes: true, soft: true, lit: true, flips: true, origins: true, zIndex: true };
+const LOOKS = { userMeshes: true, soft: true, lit: true, flips: true, origins: true, zIndex: true, flashes: true };
 
 export function nodesIn(root) {
   const nodes = [];
