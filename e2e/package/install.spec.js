@@ -94,7 +94,7 @@ test.describe('from a git URL, with the oldest three.js', () => {
   test('importing it in Node changes nothing outside it, and the entries share their classes', () => {
     expect(JSON.parse(project.run('node import-in-node.js'))).toEqual({
       changed: [],
-      unshared: ['SpriteSortLoader', 'SpriteSorter'],
+      unshared: ['SpriteEffect', 'SpriteSortLoader', 'SpriteSorter'],
     });
   });
 });

@@ -194,6 +194,7 @@ test('a group is a block or a folder', async ({ app }) => {
 test('a material can be attached and taken away', async ({ app }) => {
   await app.show('OwnMaterial', { color: 'blue' });
   await app.expectColor(BLUE);
+  expect(app.complaints.splice(0)).toEqual([expect.stringContaining('color, since it has a material of yours')]);
   await app.show('OwnMaterial');
   await app.expectColor(RED);
 });

@@ -328,7 +328,11 @@ export class Collector implements ActorListener {
       this.hosts.checkSeat(actor);
     }
     for (const guest of roles.owners[slot]?.guests ?? []) {
-      if ((guest.seat === NONE ? guest.host?.slot : guest.seat) === slot) mirror.reinherit(guest.slot);
+      if ((guest.seat === NONE ? guest.host?.slot : guest.seat) !== slot) continue;
+      // Only a real change is passed on, since a host may be inside its own guest.
+      const { layer, zIndex } = this.inheritance.of(guest.slot);
+      if (layer !== list.entries.layer[guest.entry] || zIndex !== list.entries.zIndex[guest.entry])
+        mirror.reinherit(guest.slot);
     }
   }
 }

@@ -1,4 +1,6 @@
-import { ShaderChunk, type ShaderMaterial, type WebGLProgramParametersWithUniforms, type WebGLRenderer } from 'three';
+import type { ShaderMaterial, WebGLProgramParametersWithUniforms, WebGLRenderer } from 'three';
+// A page may map 'three' to the WebGPU build, where importing ShaderChunk by name would fail.
+import * as THREE from 'three';
 import type { EffectCode, GlslSource } from '../draw/glslShading.js';
 import { checked } from '../objects/optionTypes.js';
 import { type EffectOptions, SpriteEffectCore } from './SpriteEffect.js';
@@ -47,7 +49,7 @@ export class SpriteEffect extends SpriteEffectCore<string, string> implements Gl
     return effect;
   }
 
-  /** @internal Its uniforms get names of their own, since three.js has such ones as `opacity` already. */
+  /** For the sorter. Its uniforms get names of their own, since three.js has such ones as `opacity` already. */
   glslFor(shader: WebGLProgramParametersWithUniforms, renderer: WebGLRenderer): EffectCode {
     const names = Object.keys(this.uniforms).filter((name) => !SWIZZLE.test(name));
     for (const [name, uniform] of Object.entries(this.uniforms))
@@ -77,7 +79,7 @@ export class SpriteEffect extends SpriteEffectCore<string, string> implements Gl
       const { type, prelude, use } = STAGES[name];
       const shader = gl.createShader(gl[type]) as WebGLShader;
       const main = code[name] ? use : 'void main() {}';
-      gl.shaderSource(shader, [PRELUDE, prelude, ShaderChunk.common, code[name], main].join('\n'));
+      gl.shaderSource(shader, [PRELUDE, prelude, THREE.ShaderChunk.common, code[name], main].join('\n'));
       gl.compileShader(shader);
       if (gl.getShaderParameter(shader, gl.COMPILE_STATUS) === false) log ||= `${name}: ${gl.getShaderInfoLog(shader)}`;
       gl.attachShader(program, shader);

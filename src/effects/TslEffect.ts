@@ -37,7 +37,7 @@ export class SpriteEffect extends SpriteEffectCore<Vertex, Fragment> implements 
     return effect;
   }
 
-  /** @internal Returns `null` if that stage has no function, or a faulty one. */
+  /** For the sorter. Returns `null` if that stage has no function, or a faulty one. */
   callStage(stage: 'vertex' | 'fragment', builder: ShaderNode, ...nodes: ShaderNode[]): ShaderNode | null {
     const call = this[stage] as ((...nodes: ShaderNode[]) => ShaderNode) | null;
     if (!call || this.hasFailed) return null;

@@ -171,6 +171,15 @@ test("a SpriteMesh's own layer and z pass to its guests and to the sprites below
   }
 });
 
+test('a host inside its own guest is no loop while it is a guest elsewhere', () => {
+  const game = new Game();
+  const wall = game.person('wall', 64, 40, { zIndex: 2 });
+  const rider = game.person('rider', 64, 60);
+  const horse = game.person('horse', 64, 60, { host: wall.actor, parent: rider.root });
+  rider.sort.host = horse.actor;
+  expect(game.order(rider, horse, wall)).toEqual(['wall', 'horse', 'rider']);
+});
+
 test('a guest of a hidden host still shows', () => {
   const game = new Game();
   const host = game.person('host', 50, 50);
