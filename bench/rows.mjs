@@ -79,7 +79,10 @@ export const ROWS = [
   sameName('meshes-2k', "2,000 of the user's own meshes", ['three-plain'], { subject: 'ours-meshes', cost: 1.2 }),
   race('walls', '1,000 footprint walls among 10,000 movers', 'walls-footprints', ['ours'], {
     rivalScene: 'walls-plain',
-    cost: 1.5,
+    cost: 2,
+  }),
+  sameName('cubes', '500 walkers on 20,000 static cubes, against a plain y-sort', ['pixi', 'pixi-culled'], {
+    speedUp: 2,
   }),
   updateMode('every-frame', "all 'every-frame'"),
   updateMode('once', "the rest 'once'"),

@@ -56,3 +56,18 @@ test('debugDraw shows one actor, with no helper', async ({ stage }) => {
   expect(labels).toContain('every-frame');
   expect(labels).not.toContain('once');
 });
+
+test("the helper marks a solid's base and its top", async ({ stage }) => {
+  const marked = await stage.run(({ lib, createWorld, scenes, check, draw, colorAt, keep }) => {
+    const world = createWorld({ width: 320, height: 256 });
+    const footprint = [-60, 60].map((x) => world.offset(x, 0));
+    world.actor(160, 200, world.block(120, 100, scenes.BLUE), { footprint, elevation: 20, height: 50 });
+    const plain = check(world);
+    world.scene.add(new lib.SpriteSortHelper(world.sorter));
+    const debug = draw(world);
+    keep('base and top', debug);
+    const marks = (y) => [-1, 0, 1].some((dy) => colorAt(debug, 110, y + dy) !== colorAt(plain, 110, y + dy));
+    return { base: marks(200), between: marks(155), top: marks(130) };
+  });
+  expect(marked).toEqual({ base: true, between: false, top: true });
+});

@@ -62,7 +62,7 @@ const ART = {
 };
 
 for (const [title, art] of Object.entries(ART)) {
-  test(`${title} walls sort column by column among actors and batches, flipped or not`, async ({ stage }) => {
+  test(`${title} walls sort among actors and batches, flipped or not`, async ({ stage }) => {
     await stage.run(({ createWorld, scenes, check }, art) => {
       const world = createWorld();
       const walls = [

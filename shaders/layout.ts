@@ -34,7 +34,7 @@ export const SHAPE = {
   TEXELS: 5,
 };
 
-export const STYLE_BITS = { ADDS: 1, EFFECT: 2 };
+export const STYLE_BITS = { ADDS: 1, EFFECT: 2, BILLBOARD: 4 };
 
 /** The least alpha that is part of an actor's shape. */
 export const SHAPE_ALPHA = 0.5;
@@ -130,6 +130,8 @@ export const FEATURES = {
   EFFECT: 2 ** 25,
   /** The batch's records also have a flash, an effect's data and `Packing.kept`. */
   LONG: 2 ** 26,
+  /** Some rows have their edges in view space already. */
+  BILLBOARDS: 2 ** 27,
 };
 
 const ENTRY_TEXELS = { PLACED: 1, CUT: 1, PAINTED: 1, FLASHED: 1, DATA: 2, PEERED: 2 };
@@ -166,6 +168,10 @@ export const createUniforms = () => ({
   batchX: new Vector3(),
   batchY: new Vector3(),
   batchOrigin: new Vector3(),
+  /** The axes of its sprites' quads, and the way that an elevation of 1 lifts them. */
+  quadX: new Vector3(),
+  quadY: new Vector3(),
+  batchLift: new Vector3(),
   /** The batch's units in a pixel of its textures, its alpha test, and the number of its first map in the draw. */
   batchUnit: 0,
   batchCutoff: 0,

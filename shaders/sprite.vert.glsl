@@ -32,6 +32,12 @@ void readRow(int row, inout Quad quad) {
   vec4 up = fetch(ss_shapes, at + SHAPE_UP);
   quad.across = ss_toView * across.xyz;
   quad.up = ss_toView * up.xyz;
+#ifdef HAS_BILLBOARDS
+  if ((int(fetch(ss_shapes, at + SHAPE_STYLE).z) & STYLE_BILLBOARD) != 0) {
+    quad.across = across.xyz;
+    quad.up = up.xyz;
+  }
+#endif
   quad.anchor = vec2(across.w, up.w);
   quad.frame = fetch(ss_shapes, at + SHAPE_FRAME);
 #ifdef HAS_TINTED
@@ -80,13 +86,13 @@ bool readSprite(int id, inout Quad quad) {
   bool isRotated = quad.kept.z < 0.0;
   vec2 size = (isRotated ? quad.frame.wz : quad.frame.zw) * pose.xy * ss_batchUnit * (1.0 - 2.0 * vec2(look.w >> 19 & 1u, look.w >> 20 & 1u));
   vec2 turn = pose.z == 0.0 ? vec2(1.0, 0.0) : vec2(cos(pose.z), sin(pose.z));
-  vec3 across = (ss_batchX * turn.x + ss_batchY * turn.y) * size.x;
-  vec3 up = (ss_batchY * turn.x - ss_batchX * turn.y) * size.y;
+  vec3 across = (ss_quadX * turn.x + ss_quadY * turn.y) * size.x;
+  vec3 up = (ss_quadY * turn.x - ss_quadX * turn.y) * size.y;
   quad.across = isRotated ? up : across;
   quad.up = isRotated ? -across : up;
   quad.anchor = place.xy;
   vec3 feet = ss_batchOrigin + ss_batchX * quad.origin.x + ss_batchY * quad.origin.y;
-  quad.origin = feet + ss_batchY * place.w;
+  quad.origin = feet + ss_batchLift * place.w;
 #ifdef HAS_TILTED
   quad.level = max(quad.level, feet.z - dot(ss_slopes.xy, feet.xy) + ss_lift);
   quad.ground = feet.z - dot(ss_slopes.zw, feet.xy);

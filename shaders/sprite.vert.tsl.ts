@@ -64,6 +64,17 @@ function readRow(inputs: SpriteInputs, row: ShaderNode, quad: Quad): void {
   const up = fetch(tables.shapes, at, SHAPE.UP);
   quad.across.assign(uniforms.toView.mul(across.xyz));
   quad.up.assign(uniforms.toView.mul(up.xyz));
+  if (has(inputs, 'BILLBOARDS')) {
+    If(
+      int(fetch(tables.shapes, at, SHAPE.STYLE).z)
+        .bitAnd(int(STYLE_BITS.BILLBOARD))
+        .notEqual(int(0)),
+      () => {
+        quad.across.assign(across.xyz);
+        quad.up.assign(up.xyz);
+      },
+    );
+  }
   quad.anchor.assign(vec2(across.w, up.w));
   quad.frame.assign(fetch(tables.shapes, at, SHAPE.FRAME));
   if (has(inputs, 'TINTED')) quad.tint.assign(fetch(tables.shapes, at, SHAPE.TINT));
@@ -74,7 +85,7 @@ function readRow(inputs: SpriteInputs, row: ShaderNode, quad: Quad): void {
 /** `quad.origin` comes in as the sprite's position in the batch. */
 function readSprite(inputs: SpriteInputs, id: ShaderNode, quad: Quad): void {
   const { tables, uniforms } = inputs;
-  const { batchX, batchY, slopes, lift } = uniforms;
+  const { batchX, batchY, quadX, quadY, slopes, lift } = uniforms;
   const isPosed = has(inputs, 'POSED');
   const isLong = has(inputs, 'LONG');
   const at = id.mul(int(isLong ? 6 : isPosed ? 3 : 2)).toVar();
@@ -109,13 +120,13 @@ function readSprite(inputs: SpriteInputs, id: ShaderNode, quad: Quad): void {
     isLong ? select(quad.kept.z.lessThan(0), rotated, plain) : plain;
   const size = ifRotated(quad.frame.wz, quad.frame.zw).mul(pose.xy).mul(uniforms.batchUnit).mul(flips).toVar();
   const turn = select(pose.z.equal(0), vec2(1, 0), vec2(pose.z.cos(), pose.z.sin())).toVar();
-  const across = batchX.mul(turn.x).add(batchY.mul(turn.y)).mul(size.x).toVar();
-  const up = batchY.mul(turn.x).sub(batchX.mul(turn.y)).mul(size.y).toVar();
+  const across = quadX.mul(turn.x).add(quadY.mul(turn.y)).mul(size.x).toVar();
+  const up = quadY.mul(turn.x).sub(quadX.mul(turn.y)).mul(size.y).toVar();
   quad.across.assign(ifRotated(up, across));
   quad.up.assign(ifRotated(across.negate(), up));
   quad.anchor.assign(place.xy);
   const feet = uniforms.batchOrigin.add(batchX.mul(quad.origin.x)).add(batchY.mul(quad.origin.y)).toVar();
-  quad.origin.assign(feet.add(batchY.mul(place.w)));
+  quad.origin.assign(feet.add(uniforms.batchLift.mul(place.w)));
   if (has(inputs, 'TILTED')) {
     quad.level.assign(max(quad.level, feet.z.sub(dot(slopes.xy, feet.xy)).add(lift)));
     quad.ground.assign(feet.z.sub(dot(slopes.zw, feet.xy)));

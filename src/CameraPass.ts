@@ -18,8 +18,8 @@ import { sortByBand } from './order/bands.js';
 import { Candidates } from './order/Candidates.js';
 import { Flattener } from './order/Flattener.js';
 import { project } from './order/project.js';
-import { cutWalls } from './order/walls.js';
 import { drawSilhouettes } from './silhouettes/drawSilhouettes.js';
+import { hasSolid, Solids } from './solids/Solids.js';
 
 export interface SorterValues extends RuleOptions {
   maxDepth?: number;
@@ -38,6 +38,7 @@ export class CameraPass {
   private readonly candidates: Candidates;
   private readonly flattener: Flattener;
   private readonly members = new Members();
+  private solids: Solids | null = null;
   /** The version of the list that was sorted, and whether the draws are those of that sort. */
   private version = -1;
   private isDrawn = false;
@@ -92,17 +93,28 @@ export class CameraPass {
     this.isDrawn = false;
     sequence.clear();
     this.candidates.gather(members, scope.keepsAll);
-    if (list.entries.footprints.size > 0 && !sequence.view.perspective) cutWalls(sequence, members);
     if (list.batches.length > 0) {
       this.batches ??= stateOf<SpanSource>(list.rows.objects[list.batches.items[0]] as Object3D).createSpans(sequence);
-      members = this.batches.interleave(members, scope, maxDepth);
+      this.batches.prepare(scope, maxDepth);
     } else if (this.batches) {
       this.batches.dispose();
       this.batches = null;
     }
     sequence.spans = this.batches;
+    const hasSolids = list.hasSolids && !sequence.view.perspective && hasSolid(sequence, members);
+    if (hasSolids) this.solids ??= new Solids(sequence);
+    const solids = hasSolids ? this.solids : null;
+    sequence.surfaces = solids?.surfaces.solidOf ?? null;
+    if (solids) {
+      // Their rules need to know what overlaps, and so where everything is.
+      this.flattener.run(members, scope);
+      project(sequence, scope.keepsAll);
+      members = solids.order(members, this.batches);
+    }
+    members = this.batches?.interleave(members) ?? members;
     this.flattener.run(members, scope);
     if (sequence.rowFlags & Row.BANDED) sortByBand(sequence);
+    solids?.surfaces.lay(sequence);
     project(sequence, scope.keepsAll);
     return giveLevels(sequence, maxDepth);
   }

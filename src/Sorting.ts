@@ -145,11 +145,18 @@ export class Sorting implements ActorService {
     own.delete(NONE);
     // A shadow on a lower layer is under everything.
     const shape = [...own].filter((row) => rows.layer[row] === entries.layer[actor.entry]);
-    return findOccluders(pass.sequence, shape.length > 0 ? shape : [...own], own, this.camera ?? this.guessCamera());
+    return findOccluders(pass.sequence, shape.length > 0 ? shape : [...own], own);
   }
 
   rankOf(part: Object3D): number {
     return this.pass?.sequence.placeOf(this.collector.rowOf(part)) ?? NONE;
+  }
+
+  liftOf(part: Object3D, target: Vector3): Vector3 {
+    const elevation = this.collector.list.rows.elevation[this.collector.rowOf(part)];
+    return elevation && this.pass
+      ? target.copy(this.pass.sequence.view.liftAxis).multiplyScalar(elevation)
+      : target.setScalar(0);
   }
 
   depthOffsetOf(sort: Object3D): number {

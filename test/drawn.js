@@ -2,6 +2,7 @@
 import { Vector3 } from 'three';
 import { liftAt } from '../src/depth/offsets.ts';
 import { sorterStateOf } from '../src/objects/family.ts';
+import { stateOf } from '../src/objects/State.ts';
 
 /** The world position at which a part is drawn. What has no place in the order is drawn where it is. */
 export function drawnPositionOf(part) {
@@ -12,3 +13,6 @@ export function drawnPositionOf(part) {
   const { sequence } = sorting.pass;
   return position.addScaledVector(sequence.view.zAxis, liftAt(sequence, place));
 }
+
+/** Whether depth ran out in the last sort, so that everything is drawn back to front. */
+export const isBackToFront = (sorter) => stateOf(sorter).service.pass.sequence.backToFront;

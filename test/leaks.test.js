@@ -60,7 +60,9 @@ test.each([1, 2, 3, 4])('what is removed from random scene %d can be collected, 
   function remove() {
     for (let x = 4; x < 128; x += 24) sorter.pick(world.ndcAt(x, x), camera);
     const objects = sorter.children.flatMap(everyObject);
-    const maps = objects.flatMap((object) => object.map ?? (object.isSpriteMesh ? [] : (object.material?.map ?? [])));
+    const maps = objects.flatMap(
+      (object) => object.map ?? (object.isSpriteMesh ? [] : ([object.material].flat()[0]?.map ?? [])),
+    );
     sorter.clear();
     world.actors = world.batches = [];
     return [...objects, ...maps].map((each) => new WeakRef(each));

@@ -7,8 +7,8 @@ import { createRandom, FEATURES, PICKED_FEATURES, randomScene } from './scenes/i
 
 const RUNS = Number(process.env.ORDER_RUNS ?? 60);
 const without = (...features) => FEATURES.filter((feature) => !features.includes(feature));
-// Batches and footprints have no single place in the order; with lit materials and tilts only overlaps need depth.
-const WHOLE_ACTORS = without('batches', 'softBatches', 'footprints');
+// Batches and solids have no single place in the order; with lit materials and tilts only overlaps need depth.
+const WHOLE_ACTORS = without('batches', 'softBatches', 'footprints', 'terraces', 'bridges');
 const ONE_STEP_EACH = ['ties', 'parts', 'bare', 'origins', 'invert', 'soft', 'flips', 'scale', 'rotation', 'groups'];
 const FLAT_VIEWS = ['xz', 'rolled', 'far', 'tiles'];
 

@@ -1,5 +1,5 @@
 import { AdditiveBlending, BoxGeometry, Mesh, MeshBasicMaterial, Object3D } from 'three';
-import { WALL_FOOTPRINT } from '../scenes/art.js';
+import { CUBE_FOOTPRINT, CUBE_HEIGHT, WALL_FOOTPRINT } from '../scenes/art.js';
 import { PIECES } from '../scenes/simulation.js';
 import { HABITS } from './habits.js';
 import { playUnits } from './play-units.js';
@@ -61,6 +61,10 @@ export function mountActors(library, stage, simulation, options) {
     hatted: (id) => createActor(createParts(id, 'hatted')),
     dressed: (id) => createActor(createParts(id, 'dressed')),
     wall: (id) => createActor([createSprite(id, 0)], simulation.spec.footprints && { footprint: WALL_FOOTPRINT }),
+    cube(id) {
+      const cube = createActor([createSprite(id, 0)], { footprint: CUBE_FOOTPRINT, height: CUBE_HEIGHT });
+      return Object.assign(cube, { static: true });
+    },
     camp(id) {
       const members = PIECES.camp.map((_, piece) => atOffset(createActor([createSprite(id, piece)]), 'camp', piece));
       // Added front to back, so the group has to sort them.
@@ -94,6 +98,9 @@ export function mountActors(library, stage, simulation, options) {
     bob({ parts }, y) {
       parts[1].position.y = y;
     },
+    lift({ node }, elevation) {
+      node.children[1].elevation = elevation;
+    },
     fade({ parts }, opacity) {
       parts[0].opacity = opacity;
     },
@@ -115,5 +122,5 @@ export function mountActors(library, stage, simulation, options) {
     },
   });
   eachFrame = HABITS[habit]?.({ ...stage, sorter, simulation });
-  return { ...stage, draw };
+  return { ...stage, draw, order: () => ({ hasSolids: simulation.spec.footprints || simulation.spec.cubes }) };
 }

@@ -34,6 +34,9 @@ export function playFlatEngine(simulation, engine, { loose = false }) {
     bob(container, y) {
       engine.spritesIn(container)[1].y = -y;
     },
+    lift(node, elevation) {
+      node.y -= elevation;
+    },
     fade(node, opacity) {
       node.alpha = opacity;
     },

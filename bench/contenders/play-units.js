@@ -7,8 +7,8 @@ const HAT_Y = PIECES.hatted[1][1];
  * up to date with the simulation and renders, and it touches only what has changed.
  *
  * `engine` has `spawn(id)`, which returns a handle, `remove(handle)`, `place(handle, x, y)`, `pose(handle, id)`,
- * `turn(handle, angle, scale)`, `bob(handle, y)`, `fade(handle, opacity)`, `flash(handle, amount)` and `render()`. One
- * that has no shader for swaying has `lean(handle, angle)`.
+ * `turn(handle, angle, scale)`, `bob(handle, y)`, `fade(handle, opacity)`, `flash(handle, amount)`,
+ * `lift(handle, elevation)` and `render()`. One that has no shader for swaying has `lean(handle, angle)`.
  */
 export function playUnits(simulation, engine) {
   const { count, movers, positions, respawned, spec } = simulation;
@@ -16,6 +16,7 @@ export function playUnits(simulation, engine) {
   function spawn(id) {
     const handle = engine.spawn(id);
     engine.place(handle, positions[2 * id], positions[2 * id + 1]);
+    if (spec.cubes) engine.lift(handle, simulation.elevationOf(id));
     if (spec.animated) engine.pose(handle, id);
     return handle;
   }
@@ -34,6 +35,10 @@ export function playUnits(simulation, engine) {
       const id = movers[i];
       engine.place(handles[id], positions[2 * id], positions[2 * id + 1]);
     }
+  }
+
+  function lift() {
+    for (let id = 0; id < movers.length; id++) engine.lift(handles[id], simulation.elevationOf(id));
   }
 
   function animate() {
@@ -64,6 +69,7 @@ export function playUnits(simulation, engine) {
   return () => {
     if (respawned.length > 0) respawn();
     move();
+    if (spec.cubes) lift();
     if (spec.animated) animate();
     if (spec.turning) turn();
     if (spec.bobbing) bob();

@@ -15,6 +15,15 @@ export function wallFootAt(x) {
   return low + (high - low) * Math.min(1, Math.max(0, (x - left) / (right - left)));
 }
 
+/** An isometric cube, whose position is the front corner of its base. */
+export const CUBE_HEIGHT = 32;
+export const CUBE_FOOTPRINT = [0, 32, 0, -32, 0].map((x, corner) => [x, 16 * Math.min(corner, 4 - corner)]);
+
+/** The same as `wallFootAt`, for a cube. */
+export const cubeFootAt = (x) => Math.min(16, Math.abs(x) / 2);
+
+const cubeAlpha = (u, v) => Number(Math.min(v, 1 - v) * 64 > cubeFootAt((u - 0.5) * 64));
+
 function ovalAlpha(u, v, soft) {
   const inside = 1 - Math.hypot(2 * u - 1, 2 * v - 1);
   return soft ? Math.min(1, Math.max(0, inside * 2.5)) : Number(inside > 0);
@@ -54,3 +63,4 @@ function drawSheet([width, height], hue, alphaAt) {
 
 export const drawActorSheet = (cell, hue, soft) => drawSheet(cell, hue, (u, v) => ovalAlpha(u, v, soft));
 export const drawWallSheet = () => drawSheet(WALL_CELL, 9, wallAlpha);
+export const drawCubeSheet = () => drawSheet([64, 64], 5, cubeAlpha);

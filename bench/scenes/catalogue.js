@@ -31,7 +31,8 @@ const atBothSizes = ([name, { unitsAnActor = 1, ...game }]) =>
 /**
  * Every scene, by id. `count` is in units: things that sort as one. `mix` gives the ratio of their kinds. Every
  * `moverStride`th unit moves (0: none), up to `moverCount` of them. The units are spread over `screens` times the
- * canvas. Scenes that share a `heat` are timed in turns with each other.
+ * canvas. Scenes that share a `heat` are timed in turns with each other. Among solids, the rules may form rings and
+ * then allow several pictures: `ringShare` of the pixels may differ from the painter's.
  */
 export const SCENES = {
   ...Object.fromEntries(Object.entries(GAMES).flatMap(atBothSizes)),
@@ -45,8 +46,10 @@ export const SCENES = {
   'soft-9-sheets': { ...ACTOR, count: 10_000, soft: true, sheets: 9 },
   'soft-16-sheets': { ...ACTOR, count: 10_000, soft: true, sheets: 16 },
   canvases: { ...ACTOR, count: 100, cell: [64, 16], sheets: 100, redrawn: true },
-  'walls-footprints': { ...WALLS, footprints: true },
+  // So dense that the rules form rings all over it.
+  'walls-footprints': { ...WALLS, footprints: true, ringShare: 0.004 },
   'walls-plain': WALLS,
+  cubes: { ...ACTOR, count: 20_500, moverCount: 500, cubes: true, following: true, screens: 10 },
   'batches-6': { ...BATCH, count: 50_000, batches: 6, heat: 'batches' },
   'batches-54': { ...BATCH, count: 50_000, batches: 54, heat: 'batches' },
   'batch-100k': { ...BATCH, count: 100_000 },

@@ -1,5 +1,6 @@
-import { drawActorSheet, drawWallSheet, LOOKS, POSES } from './art.js';
+import { CUBE_HEIGHT, drawActorSheet, drawCubeSheet, drawWallSheet, LOOKS, POSES } from './art.js';
 import { HEIGHT, WIDTH } from './catalogue.js';
+import { groundAt, stackCubes } from './terraces.js';
 
 const MARGIN = 24;
 const TILE_PITCH = [12, 8];
@@ -11,6 +12,7 @@ const WAVE = Float64Array.from({ length: 64 }, (_, i) => (1 + Math.sin(((i + 0.5
 export const PIECES = {
   single: [[0, 0]],
   wall: [[0, 0]],
+  cube: [[0, 0]],
   // Body and hat; body, outfit and hat.
   hatted: [0, 12].map((y) => [0, y]),
   dressed: [0, 4, 12].map((y) => [0, y]),
@@ -70,6 +72,7 @@ export class Simulation {
     this.kinds = Object.entries(mix).flatMap(([kind, share]) => Array(share).fill(kind));
     this.sheets = Array.from({ length: sheets }, (_, hue) => drawActorSheet(cell, hue, soft));
     if (mix.wall) this.sheets.push(drawWallSheet());
+    if (spec.cubes) this.sheets.push(drawCubeSheet());
     const ids = new Int32Array(count).map((_, id) => id);
     this.looks = new Uint8Array(count).map(() => this.random() * LOOKS);
     /** When each unit was added, which settles ties. */
@@ -84,9 +87,11 @@ export class Simulation {
     this.ownPositions = new Float32Array(2 * count);
     this.positions = this.ownPositions;
     for (let id = 0; id < count; id++) this.#place(id);
+    this.levels = spec.cubes && stackCubes(this.positions, moverCount);
   }
 
   kindOf(id) {
+    if (this.spec.cubes && id >= this.spec.moverCount) return 'cube';
     return this.kinds[id % this.kinds.length];
   }
 
@@ -96,7 +101,7 @@ export class Simulation {
   }
 
   sheetOf(id) {
-    return this.kindOf(id) === 'wall' ? this.sheets.length - 1 : id % (this.spec.sheets ?? 1);
+    return ['wall', 'cube'].includes(this.kindOf(id)) ? this.sheets.length - 1 : id % (this.spec.sheets ?? 1);
   }
 
   /** An index into a sheet's `frames`. */
@@ -107,6 +112,12 @@ export class Simulation {
 
   isFlipped(id) {
     return this.#isAnimated(id) && this.#posesShown(id) % (2 * POSES) >= POSES;
+  }
+
+  elevationOf(id) {
+    if (!this.spec.cubes) return 0;
+    const isWalker = id < this.spec.moverCount;
+    return CUBE_HEIGHT * (isWalker ? groundAt(this.positions[2 * id], this.positions[2 * id + 1]) : this.levels[id]);
   }
 
   /** Radians, anticlockwise about its position. */

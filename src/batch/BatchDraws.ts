@@ -64,6 +64,11 @@ export class BatchDraws implements SpanDraws {
   addInTurn(writer: RunWriter, place: number): void {
     const span = this.spans[this.sequence.piece[place]];
     const { batches } = span.group;
+    if (span.sprite) {
+      const extra = span.sprite.batch.expand(span.sprite.id, place, this.sequence.level[place]);
+      if (extra !== NONE) writer.add(Int32Array.of(extra), 0, 1);
+      return;
+    }
     if (batches.length === 1) this.addRows(writer, batches[0], span, span.from, span.to);
     for (let row = span.from; row < span.to && batches.length > 1; row++) {
       for (const batch of batches) if (!this.isMasked(batch)) this.addRows(writer, batch, span, row, row + 1);
@@ -83,7 +88,8 @@ export class BatchDraws implements SpanDraws {
     const { level, backToFront, view } = this.sequence;
     const { group } = span;
     return (
-      level[span.place] + (backToFront || group.levels === 0 ? 0 : (group.stepsTo(span, row) + batch.level) * view.step)
+      level[span.place] +
+      (backToFront || group.levels === 0 || span.sprite ? 0 : (group.stepsTo(span, row) + batch.level) * view.step)
     );
   }
 
@@ -114,15 +120,17 @@ export class BatchDraws implements SpanDraws {
   /** Draws a whole masked batch. The vertex shader finds each sprite's row, and that row's level. */
   private addWhole(writer: RunWriter, batch: BatchView, group: BatchGroup, firstLevel: number): void {
     const { nearby } = batch;
-    writer.use(MASKED_IN_ORDER, FEATURES.WHOLE_BATCH | (nearby.isListed ? FEATURES.LISTED : 0));
+    const ids = group.taken ? batch.untaken : nearby.isListed ? nearby.ids : null;
+    if (group.taken && batch.untakenCount === 0) return;
+    writer.use(MASKED_IN_ORDER, FEATURES.WHOLE_BATCH | (ids ? FEATURES.LISTED : 0));
     const run = this.bind(writer, writer.open(batch.flags), batch);
     const { uniforms, tables } = run;
-    uniforms.count = nearby.count;
+    uniforms.count = group.taken ? batch.untakenCount : nearby.count;
     uniforms.rowOf.copy(batch.rowOf);
     uniforms.lastRow = group.rowCount - 1;
     uniforms.firstLevel = firstLevel;
     uniforms.lift = batch.level * this.sequence.view.step;
-    tables[0] = nearby.isListed ? nearby.ids : null;
+    tables[0] = ids;
     tables[1] = this.levels;
     tables[2] = batch.state.store.positions;
     writer.close();
@@ -179,6 +187,9 @@ export class BatchDraws implements SpanDraws {
     for (let map = 0, count = mapsOf(batch); map < count; map++) writer.bind(store.pictures[map]);
     uniforms.batchX.copy(batch.xAxis);
     uniforms.batchY.copy(batch.yAxis);
+    uniforms.quadX.copy(batch.quadX);
+    uniforms.quadY.copy(batch.quadY);
+    uniforms.batchLift.copy(batch.lift);
     uniforms.batchOrigin.copy(batch.origin);
     uniforms.batchUnit = 1 / pixelsPerUnit;
     uniforms.batchCutoff = cutoffOf(alphaMode, alphaTest);

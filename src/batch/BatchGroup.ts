@@ -9,6 +9,8 @@ export interface Span {
   to: number;
   /** Its place in the sequence, once it has one. */
   place: number;
+  /** Set if it is one sprite that was taken out of its row. */
+  sprite?: { batch: BatchView; id: number };
 }
 
 /** The batches of one list that share a layer and a z, in tree order. Their sprites are sorted together, by rows. */
@@ -28,6 +30,8 @@ export class BatchGroup {
   filledBefore = EVERY_ROW;
   /** The largest of its batches that has to be blended. */
   direct: BatchView | null = null;
+  /** By row, whether its sprites were taken out; `null` if none were. */
+  taken: Uint8Array | null = null;
   private counted: Int32Array | null = null;
 
   /**
@@ -49,7 +53,11 @@ export class BatchGroup {
     this.rowCount = rows?.count ?? 1;
     this.done = this.spans.length = 0;
     this.filledBefore = EVERY_ROW;
-    for (const batch of batches) batch.useRows(rows);
+    this.taken = null;
+    for (const batch of batches) {
+      batch.useRows(rows);
+      batch.spansOfTaken.clear();
+    }
     if (keepsEmpty || batches.reduce((count, { nearby }) => count + nearby.count, 0) > SMALL_BATCH) return;
 
     this.counted ??= new Int32Array(MOST_ROWS + 1);

@@ -3,8 +3,10 @@ import { grown, NONE } from '../data/growth.js';
 import { HARD, HARD_IF_MAGNIFIED } from '../data/Picture.js';
 import { report } from '../data/problems.js';
 import { Sprite } from '../data/Sprite.js';
+import { snap } from '../data/sorting.js';
+import { TexelArray } from '../data/TexelArray.js';
 import { Row } from '../list/DrawList.js';
-import type { Sequence } from '../list/Sequence.js';
+import type { Sequence, SpriteOrigin } from '../list/Sequence.js';
 import { writeEdges, writeLook } from '../list/shapes.js';
 import { dotAt, type Rectangle } from '../list/View.js';
 import type { BatchState } from './BatchState.js';
@@ -14,6 +16,7 @@ import { ELEVATION, FLAGS, SHOWN, SORT_OFFSET } from './SpriteStore.js';
 
 const sprite = new Sprite();
 const window: Rectangle = { left: 0, right: 0, bottom: 0, top: 0 };
+const NO_EXTENT = { ...window };
 const point = new Vector3();
 
 /** One batch as one camera sees it: how it lies in the view, and which of its sprites can be seen. */
@@ -24,6 +27,10 @@ export class BatchView {
   readonly xAxis = new Vector3();
   readonly yAxis = new Vector3();
   readonly origin = new Vector3();
+  /** The axes of its sprites' quads, and the way that an elevation of 1 lifts them. They differ for billboards. */
+  readonly quadX = new Vector3();
+  readonly quadY = new Vector3();
+  readonly lift = new Vector3();
   /** A sprite's key is the dot product of this with `(x, y + sortOffset, 1)`, and its row likewise, rounded down. */
   readonly keyOf = new Vector3();
   readonly rowOf = new Vector3();
@@ -36,6 +43,10 @@ export class BatchView {
   /** Its step within a row of its group. */
   level = 0;
   readonly nearby: NearbySprites;
+  /** By id, the number of the span of each sprite that was taken out of its row; and the ids of those that were not. */
+  readonly spansOfTaken = new Map<number, number>();
+  readonly untaken = new TexelArray(Uint32Array);
+  untakenCount = 0;
   /** From `sortByRow`: the ids in view, and where each row's ids end. */
   sorted = new Int32Array(0);
   ends = new Int32Array(0);
@@ -86,7 +97,7 @@ export class BatchView {
     view.turn(elements, 4, yAxis);
     view.turn(elements, 12, origin).sub(view.eye);
     if (!elements.every(Number.isFinite)) report('non-finite', object);
-    for (let i = 0; i < 6; i++) this.worldAxes[i] = elements[i < 3 ? i : i + 1];
+    this.findQuadAxes();
     keyOf.set(
       dotAt(rules.sortAxis, elements, 0),
       dotAt(rules.sortAxis, elements, 4),
@@ -105,7 +116,7 @@ export class BatchView {
     this.nearby.update(window);
     this.inView = this.nearby.count > 0;
 
-    const scale = Math.sqrt(Math.min(xAxis.x ** 2 + xAxis.y ** 2, yAxis.x ** 2 + yAxis.y ** 2));
+    const scale = Math.sqrt(Math.min(...[this.quadX, this.quadY].map(({ x, y }) => x * x + y * y)));
     const isMagnified = extent.smallestTexel * scale > 1.01 * view.pixelSize;
     this.isHard = !view.tilted && (extent.hardness === HARD || (extent.hardness === HARD_IF_MAGNIFIED && isMagnified));
   }
@@ -122,6 +133,31 @@ export class BatchView {
     const { positions } = this.state.store;
     const y = positions.data[id * 2 + 1] + this.state.store.getFloat(id, SORT_OFFSET);
     return factors.x * positions.data[id * 2] + factors.y * y + factors.z;
+  }
+
+  originOf(id: number): SpriteOrigin {
+    const { store } = this.state;
+    const { xAxis, yAxis, origin } = this;
+    const x = origin.x + xAxis.x * store.positions.data[id * 2] + yAxis.x * store.positions.data[id * 2 + 1];
+    const entry = this.sequence.list.rows.entry[this.row];
+    return {
+      entry,
+      key: snap(this.valueOf(id, this.keyOf)),
+      x,
+      elevation: store.getFloat(id, ELEVATION) * yAxis.length(),
+    };
+  }
+
+  /** Writes bounds in view space that hold a sprite, whatever its look. */
+  boundsOf(id: number, edges: number[]): number[] {
+    const positions = this.state.store.positions.data;
+    const { x, y } = point
+      .copy(this.origin)
+      .addScaledVector(this.xAxis, positions[id * 2])
+      .addScaledVector(this.yAxis, positions[id * 2 + 1]);
+    const { radius } = this;
+    [edges[0], edges[1], edges[2], edges[3]] = [x - radius, x + radius, y - radius, y + radius];
+    return edges;
   }
 
   /** For each nearby sprite, its row, or `NONE` if it is hidden or cannot reach into `area`. Valid until the next call. */
@@ -173,7 +209,12 @@ export class BatchView {
     const place = sequence.addExtra(span, id);
     const row = sequence.row[place];
     const positions = state.store.positions.data;
-    list.rows.flags[row] = writeLook(list, row, sprite, sprite.hardness(state.values.alphaMode)) | this.flags;
+    list.rows.flags[row] =
+      writeLook(list, row, sprite, sprite.hardness(state.values.alphaMode)) |
+      this.flags |
+      (list.rows.flags[this.row] & Row.BANDED);
+    list.rows.layer[row] = list.rows.layer[this.row];
+    list.rows.zIndex[row] = list.rows.zIndex[this.row];
     sequence.flags[place] = list.rows.flags[row];
     list.rows.entry[row] = list.rows.entry[this.row];
     writeEdges(list.rows, row, this.worldAxes, 0);
@@ -183,7 +224,7 @@ export class BatchView {
       .addScaledVector(this.yAxis, positions[id * 2 + 1]);
     sequence.level[place] = view.tilted ? Math.max(level, view.levelAt(x, y, z) + view.step) : level;
     sequence.ground[place] = z - view.groundX * x - view.groundY * y;
-    point.addScaledVector(this.yAxis, state.store.getFloat(id, ELEVATION));
+    point.addScaledVector(this.lift, state.store.getFloat(id, ELEVATION));
     sequence.x[place] = point.x;
     sequence.y[place] = point.y;
     sequence.z[place] = point.z;
@@ -194,18 +235,44 @@ export class BatchView {
     const { state, nearby } = this;
     state.listers.delete(nearby);
     nearby.ids.dispose();
+    this.untaken.dispose();
     // It may be gone for good, or have been disposed of in a render that then drew it.
     if (state.listers.size === 0) state.store.dispose();
+  }
+
+  /** How far any sprite reaches from its position, in view space. */
+  private get radius(): number {
+    const { left, right, bottom, top } = this.state.extent;
+    return (right - left) * this.xAxis.length() + (top - bottom) * this.yAxis.length();
+  }
+
+  private findQuadAxes(): void {
+    const { xAxis, yAxis, quadX, quadY, lift, worldAxes } = this;
+    const { view } = this.sequence;
+    const { billboard } = this.state.values;
+    quadX.copy(billboard ? point.set(xAxis.length(), 0, 0) : xAxis);
+    quadY.copy(billboard ? point.set(0, yAxis.length(), 0) : yAxis);
+    if (billboard) view.turn(view.liftAxis.toArray(), 0, lift).multiplyScalar(quadY.y);
+    else lift.copy(yAxis);
+    for (const [i, axis] of [quadX, quadY].entries())
+      point
+        .copy(axis)
+        .transformDirection(view.toWorld)
+        .multiplyScalar(axis.length())
+        .toArray(worldAxes, i * 3);
   }
 
   /** Writes the positions from which a sprite can reach into a rectangle of the view. */
   private findWindow(target: Rectangle, { left, right, bottom, top }: Rectangle): Rectangle {
     const { xAxis, yAxis, origin } = this;
-    const { extent } = this.state;
+    // A billboard reaches across the screen, and not across the batch's plane.
+    const { billboard } = this.state.values;
+    const extent = billboard ? NO_EXTENT : this.state.extent;
+    const margin = billboard ? 2 * this.radius : 0;
     let x = (left + right) / 2;
     let y = (bottom + top) / 2;
     if (this.sequence.view.perspective) {
-      if (left < right) return this.window;
+      if (left < right || billboard) return this.window;
       const normal = point.crossVectors(xAxis, yAxis);
       const distance = normal.dot(origin) / (normal.x * x + normal.y * y - normal.z);
       [x, y] = [x * distance, y * distance];
@@ -213,8 +280,10 @@ export class BatchView {
     const area = xAxis.x * yAxis.y - xAxis.y * yAxis.x;
     const middleX = (yAxis.y * (x - origin.x) - yAxis.x * (y - origin.y)) / area;
     const middleY = (xAxis.x * (y - origin.y) - xAxis.y * (x - origin.x)) / area;
-    const halfX = (Math.abs(yAxis.y) * (right - left) + Math.abs(yAxis.x) * (top - bottom)) / Math.abs(2 * area);
-    const halfY = (Math.abs(xAxis.y) * (right - left) + Math.abs(xAxis.x) * (top - bottom)) / Math.abs(2 * area);
+    const halfX =
+      (Math.abs(yAxis.y) * (right - left + margin) + Math.abs(yAxis.x) * (top - bottom + margin)) / Math.abs(2 * area);
+    const halfY =
+      (Math.abs(xAxis.y) * (right - left + margin) + Math.abs(xAxis.x) * (top - bottom + margin)) / Math.abs(2 * area);
     target.left = middleX - halfX - extent.right;
     target.right = middleX + halfX - extent.left;
     target.bottom = middleY - halfY - extent.top;
@@ -225,12 +294,12 @@ export class BatchView {
   /** A frustum can reach to the horizon, so the window is fitted to the sprites that may be in it. */
   private findWindowInPerspective(): void {
     const { xAxis, yAxis, origin, window } = this;
-    const { store, extent } = this.state;
+    const { store } = this.state;
     const { elements: lens } = this.sequence.view.projection;
     const positions = store.positions.data;
     const slopeX = (1 + Math.abs(lens[8])) / Math.abs(lens[0]);
     const slopeY = (1 + Math.abs(lens[9])) / Math.abs(lens[5]);
-    const radius = (extent.right - extent.left) * xAxis.length() + (extent.top - extent.bottom) * yAxis.length();
+    const { radius } = this;
     window.left = window.bottom = Infinity;
     window.right = window.top = -Infinity;
     for (let id = 0; id < store.ids.end; id++) {

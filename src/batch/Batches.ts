@@ -1,6 +1,5 @@
 import { NONE } from '../data/growth.js';
-import { snap } from '../data/sorting.js';
-import type { SpanStage } from '../draw/spans.js';
+import type { SpanStage, SpriteTaker } from '../draw/spans.js';
 import { Row } from '../list/DrawList.js';
 import { Members } from '../list/Members.js';
 import type { Scope } from '../list/Scope.js';
@@ -8,11 +7,12 @@ import { Draw, type SpriteRank } from '../list/Sequence.js';
 import type { Rectangle } from '../list/View.js';
 import { stateOf } from '../objects/State.js';
 import { BatchDraws } from './BatchDraws.js';
-import { BatchGroup } from './BatchGroup.js';
+import { BatchGroup, type Span } from './BatchGroup.js';
 import type { BatchState } from './BatchState.js';
 import { BatchView } from './BatchView.js';
 import { SMALL_BATCH } from './NearbySprites.js';
 import { MOST_ROWS, Rows } from './Rows.js';
+import { findTakenRows } from './takenRows.js';
 
 /** The share of the depth that rows may take. The rest is left for the actors. */
 const DEPTH_SHARE = 0.6;
@@ -37,26 +37,54 @@ export class Batches extends BatchDraws implements SpanStage {
     return isCurrent;
   }
 
-  interleave(given: Members, scope: Scope, maxDepth: number): Members {
-    const { rows, members, groups, sequence } = this;
-    const { entries, rows: listRows } = sequence.list;
+  prepare(scope: Scope, maxDepth: number): void {
+    const { flags } = this.sequence.list.rows;
     this.findGroups(this.updateViews(scope));
     this.fitRows(maxDepth);
+    this.spans.length = 0;
+    for (const group of this.groups) group.open(flags[group.list] & Row.TREE_ORDER ? null : this.rows, scope.showsAll);
+  }
+
+  takeOut(taker: SpriteTaker): void {
+    const { rows, spans } = this;
+    for (const group of this.groups) {
+      const taken = taker.isTouched(group.list, group.layer, group.zIndex) ? findTakenRows(group, rows, taker) : null;
+      group.taken = taken;
+      for (const batch of taken ? group.batches : []) {
+        const { nearby, untaken } = batch;
+        const found = batch.findRows(group.rowCount);
+        untaken.reserve(nearby.count);
+        batch.untakenCount = 0;
+        for (let i = 0; i < nearby.count; i++) {
+          const [id, row] = [nearby.idAt(i), found[i]];
+          if (row !== NONE && !taken?.[row]) untaken.data[batch.untakenCount++] = id;
+          const place = taken?.[row] ? batch.expand(id, 0, 0) : NONE;
+          if (place === NONE) continue;
+          const piece = spans.push({ group, from: row, to: row + 1, place: NONE, sprite: { batch, id } }) - 1;
+          batch.spansOfTaken.set(id, piece);
+          taker.add(batch.originOf(id), rows.startOf(row), place, piece);
+        }
+        untaken.touch(0, batch.untakenCount);
+      }
+    }
+  }
+
+  interleave(given: Members): Members {
+    const { rows, members, groups, sequence } = this;
+    const { entries, rows: listRows } = sequence.list;
     const byList = new Map<number, BatchGroup[]>();
     const inTreeOrder = new Map<number, BatchGroup>();
     for (const group of groups) {
-      const isOneRow = listRows.flags[group.list] & Row.TREE_ORDER;
-      group.open(isOneRow ? null : rows, scope.showsAll);
-      if (isOneRow) inTreeOrder.set(listRows.entry[group.batches[0].row], group);
+      if (listRows.flags[group.list] & Row.TREE_ORDER) inTreeOrder.set(listRows.entry[group.batches[0].row], group);
       else if (!byList.get(group.list)?.push(group)) byList.set(group.list, [group]);
     }
 
-    members.count = this.spans.length = 0;
+    members.count = 0;
     const outermost = byList.get(NONE);
     for (let i = 0; i < given.count; i++) {
       const entry = given.entry[i];
       const list = entries.list[entry];
-      if (listRows.flags[entries.firstRow[entry]] & Row.BATCH) {
+      if (listRows.flags[entries.firstRow[entry]] & Row.BATCH && given.piece[i] === NONE) {
         const group = inTreeOrder.get(entry);
         if (group) this.addSpans(group, 1);
         continue;
@@ -76,7 +104,7 @@ export class Batches extends BatchDraws implements SpanStage {
     const { group, from, to } = span;
     const { origin, xAxis, yAxis, keyOf } = group.batches[0];
     const key = rows.first + from * rows.size;
-    const isMasked = group.levels > 0 && !sequence.backToFront;
+    const isMasked = group.levels > 0 && !sequence.backToFront && !span.sprite;
     let floor = -Infinity;
     for (const batch of group.batches) floor = Math.max(floor, batch.origin.z);
     span.place = place;
@@ -96,7 +124,7 @@ export class Batches extends BatchDraws implements SpanStage {
       group.batches.forEach((batch, index) => {
         const rows = batch.findRows(group.rowCount, area);
         for (let i = 0; i < batch.nearby.count; i++) {
-          const span = rows[i] === NONE ? undefined : group.spanOf(rows[i]);
+          const span = rows[i] === NONE ? undefined : this.spanOf(group, batch, batch.nearby.idAt(i), rows[i]);
           if (!span || span.place === NONE) continue;
           const place = batch.expand(batch.nearby.idAt(i), span.place, this.levelOf(span, rows[i], batch));
           if (place !== NONE) found.push({ place, span: span.place, turn: rows[i] * group.batches.length + index });
@@ -112,13 +140,9 @@ export class Batches extends BatchDraws implements SpanStage {
       if (index < 0) continue;
       const batch = group.batches[index];
       const own = Math.floor(batch.valueOf(spriteId, batch.rowOf));
-      const span = group.spanOf(own);
+      const span = this.spanOf(group, batch, spriteId, own);
       if (!span || span.from > own || span.place === NONE) return null;
-      return {
-        place: span.place,
-        turn: own * group.batches.length + index,
-        key: snap(batch.valueOf(spriteId, batch.keyOf)),
-      };
+      return { ...batch.originOf(spriteId), place: span.place, turn: own * group.batches.length + index };
     }
     return null;
   }
@@ -126,6 +150,10 @@ export class Batches extends BatchDraws implements SpanStage {
   override dispose(): void {
     for (const view of this.views.values()) view.release();
     super.dispose();
+  }
+
+  private spanOf(group: BatchGroup, batch: BatchView, id: number, row: number): Span | undefined {
+    return group.taken?.[row] ? this.spans[batch.spansOfTaken.get(id) ?? NONE] : group.spanOf(row);
   }
 
   /** Places each batch in the view, lets go of those that have left, and returns those in view in tree order. */
@@ -198,9 +226,12 @@ export class Batches extends BatchDraws implements SpanStage {
     const { sequence, spans, members } = this;
     while (group.done < end) {
       const from = group.done;
-      const to = sequence.view.tilted ? Math.min(end, from + ROWS_IN_TILTED_SPAN) : end;
+      const { taken } = group;
+      const last = sequence.view.tilted ? Math.min(end, from + ROWS_IN_TILTED_SPAN) : end;
+      let to = taken ? from + 1 : last;
+      while (taken && to < last && taken[to] === taken[from]) to++;
       group.done = to;
-      if (group.filledBefore[to] === group.filledBefore[from]) continue;
+      if (taken?.[from] || group.filledBefore[to] === group.filledBefore[from]) continue;
       const span = { group, from, to, place: NONE };
       group.spans.push(span);
       members.push(sequence.list.rows.entry[group.batches[0].row], 0, spans.push(span) - 1);

@@ -23,6 +23,11 @@ export class Rows {
     this.count = Math.min(MOST_ROWS, Math.ceil((most - this.first) / this.size) + 1) || 1;
   }
 
+  /** A key just before those of a row. */
+  startOf(row: number): number {
+    return this.first + (row - 0.5 - 1 / 1024) * this.size;
+  }
+
   /** How many rows lie behind an actor with this key. Its own row does: actors win ties. */
   behind(key: number): number {
     return Math.max(0, Math.min(this.count, Math.floor((key - this.first) / this.size + 1.5))) | 0;

@@ -2,6 +2,7 @@ import { Box3, Matrix4, type Mesh, type Object3D, Vector3 } from 'three';
 import { NONE } from '../data/growth.js';
 import { BOX_SIZE, LIFT, PIVOT, RISE } from '../list/DrawList.js';
 import type { OriginMode } from '../objects/actorOptions.js';
+import type { SpriteState } from '../objects/SpriteState.js';
 import type { Mirror } from './Mirror.js';
 import { partBox } from './partBox.js';
 import { Node } from './Tree.js';
@@ -12,7 +13,7 @@ interface Link {
   place: Vector3;
 }
 
-/** A THREE.Sprite turns with the camera, so it has only an anchor, and a height by which it hangs below that. */
+/** A billboard turns with the camera, so it has only an anchor, and a height by which it hangs below that. */
 export interface Billboard {
   anchor: Vector3;
   height: Vector3;
@@ -72,7 +73,7 @@ export class Bounds {
       const box = partBox(object, states[part], mode);
       poses.writeRelative(part, frame, tree.parent, toFrame);
       if (!box) this.isFinal = false;
-      else if ('isSprite' in object) {
+      else if ('isSprite' in object || ((states[part] as SpriteState | null)?.billboard && !box.min.equals(box.max))) {
         const anchor = new Vector3().setFromMatrixPosition(toFrame);
         this.measuredBillboards.push({
           anchor,

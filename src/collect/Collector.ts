@@ -17,7 +17,14 @@ import { Node, ROOT } from './Tree.js';
 
 const BLOCK_SETTINGS: Settings = { ...BUILT_IN_SETTINGS, originMode: 'actor' };
 const FROM_SETTINGS =
-  Entry.ACTOR | Entry.OFFSET | Entry.OWN_RULES | Entry.WALL | Entry.SILHOUETTE | Entry.DEBUG | Entry.IN_ORDER;
+  Entry.ACTOR |
+  Entry.OFFSET |
+  Entry.OWN_RULES |
+  Entry.WALL |
+  Entry.SOLID |
+  Entry.SILHOUETTE |
+  Entry.DEBUG |
+  Entry.IN_ORDER;
 
 /** The collect stage: keeps a draw list in step with the tree below a sorter. A change costs the rows that it touches. */
 export class Collector implements ActorListener {
@@ -42,7 +49,7 @@ export class Collector implements ActorListener {
     this.classifier = new Classifier(mirror, this.roles, list, this);
     this.origins = new Origins(mirror, this.roles, list);
     this.hosts = new Hosts(mirror, this.roles, list);
-    this.inheritance = new Inheritance(mirror, this.roles, this.hosts);
+    this.inheritance = new Inheritance(mirror, this.roles, this.hosts, list);
     this.parts = new Parts(mirror, this.roles, list, this.inheritance);
     this.origins.added(ROOT);
     const { slotOfEntry } = this.classifier;
@@ -128,7 +135,11 @@ export class Collector implements ActorListener {
       Reflect.set(settings, name, value);
     }
     actor.settings = entries.settings[entry] = settings;
-    const { sortOffset, footprint } = settings;
+    const { sortOffset, footprint, elevation, height } = settings;
+    const isSolid = !!footprint || height !== null;
+    entries.elevation[entry] = elevation;
+    this.list.hasElevations ||= elevation !== 0;
+    this.list.hasSolids ||= isSolid;
     const hasOwnRules = settings.sortAxis || settings.cameraDepthAxis || settings.boundsBaseAxis;
     sortOffset.toArray(entries.offset, entry * 3);
     entries.flags[entry] =
@@ -137,6 +148,7 @@ export class Collector implements ActorListener {
       (sortOffset.lengthSq() === 0 ? 0 : Entry.OFFSET) |
       (hasOwnRules || settings.depthScale !== null || settings.invertSort !== null ? Entry.OWN_RULES : 0) |
       (footprint ? Entry.WALL : 0) |
+      (isSolid ? Entry.SOLID : 0) |
       (settings.silhouette ? Entry.SILHOUETTE : 0) |
       (settings.debugDraw ? Entry.DEBUG : 0) |
       (settings.sortingMode === 'render-order' ? Entry.IN_ORDER : 0);
@@ -289,10 +301,11 @@ export class Collector implements ActorListener {
     if (!actor || !(actor.slot === slot || actor.sort === (mirror.states[slot] as unknown))) return;
     const old = actor.settings;
     this.configure(actor);
-    const { sortLayer, zIndex, sortingMode, outline } = actor.settings;
+    const { sortLayer, zIndex, sortingMode, outline, elevation } = actor.settings;
     if (
       outline ||
       old.outline ||
+      elevation !== old.elevation ||
       sortLayer !== old.sortLayer ||
       zIndex !== old.zIndex ||
       sortingMode !== old.sortingMode

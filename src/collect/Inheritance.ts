@@ -1,4 +1,5 @@
 import { NONE } from '../data/growth.js';
+import type { DrawList } from '../list/DrawList.js';
 import type { SpriteSettings } from '../objects/lookTypes.js';
 import type { Hosts } from './Hosts.js';
 import type { Mirror } from './Mirror.js';
@@ -11,6 +12,8 @@ export class Inheritance {
   zIndex = 0;
   /** The `renderOrder` of the nearest Group below the sorter; NaN if there is none. */
   groupOrder = NaN;
+  /** That of all the actors that it is inside. A guest has its own, and not its host's. */
+  elevation = 0;
   /** It is in the overlay of an empty seat. */
   isVacant = false;
 
@@ -18,6 +21,7 @@ export class Inheritance {
     private readonly mirror: Mirror,
     private readonly roles: Roles,
     private readonly hosts: Hosts,
+    private readonly list: DrawList,
   ) {}
 
   /** Works all of it out for one object. */
@@ -44,6 +48,10 @@ export class Inheritance {
     }
     this.layer = layer ?? 0;
     this.isVacant = !!isVacant;
+    this.elevation = 0;
+    for (let above = slot; above !== ROOT && this.list.hasElevations; above = tree.parent[above])
+      this.elevation += roles.actors[above]?.settings.elevation ?? 0;
+
     let group = tree.parent[slot];
     while (group > ROOT && (states[group] || !tree.objectAt(group).isGroup)) group = tree.parent[group];
     this.groupOrder = group > ROOT ? tree.renderOrder[group] : NaN;

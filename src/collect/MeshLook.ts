@@ -1,6 +1,6 @@
 import { type BufferGeometry, Material, type Mesh, NoBlending, NormalBlending, type Sprite } from 'three';
+import { versionOf } from '../data/localBox.js';
 import { Row } from '../list/DrawList.js';
-import { versionOf } from './localBox.js';
 
 const { onBeforeCompile } = Material.prototype;
 

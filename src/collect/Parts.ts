@@ -1,5 +1,6 @@
 import { type Sprite as Billboard, Box3, type Mesh } from 'three';
 import { IdSet, NONE } from '../data/growth.js';
+import { localBox } from '../data/localBox.js';
 import { report } from '../data/problems.js';
 import { Sprite } from '../data/Sprite.js';
 import {
@@ -21,7 +22,6 @@ import { ownRenderOrder, restoreRenderOrder } from '../objects/renderOrder.js';
 import { SpriteState } from '../objects/SpriteState.js';
 import { INHERITED, RESTYLED, RETINTED } from '../objects/State.js';
 import type { Inheritance } from './Inheritance.js';
-import { localBox } from './localBox.js';
 import { MeshLook } from './MeshLook.js';
 import type { Mirror } from './Mirror.js';
 import type { Roles } from './Roles.js';
@@ -126,7 +126,7 @@ export class Parts {
   private inherit(row: number, slot: number): void {
     const { rows } = this.list;
     const { tree } = this.mirror;
-    const { layer, zIndex, groupOrder, isVacant } = this.inheritance.of(slot);
+    const { layer, zIndex, groupOrder, isVacant, elevation } = this.inheritance.of(slot);
     const actor = this.roles.owners[slot];
     const isPart = actor && !(rows.flags[row] & Row.LIST);
     const isRanked =
@@ -137,6 +137,7 @@ export class Parts {
     rows.pose[row] = this.mirror.poses.poseOf[slot];
     rows.layer[row] = layer;
     rows.zIndex[row] = zIndex;
+    rows.elevation[row] = elevation;
     rows.groupOrder[row] = groupOrder;
     const wash = isPart ? Wash.of(this.mirror, this.roles, this.inheritance, slot, layer) : null;
     if (wash) this.washes.set(row, wash);

@@ -42,7 +42,9 @@ export class Wash {
       wash.addRoot(above, values);
     }
     const outline = liner?.settings.outline;
-    if (!liner || !outline?.width || wash?.fade === 0 || inheritance.of(liner.slot).layer !== layer) return wash;
+    // A mesh of the user's does not fade with its root, and so keeps its line.
+    const isGone = wash?.fade === 0 && tree.objectAt(slot).isSpriteMesh;
+    if (!liner || !outline?.width || isGone || inheritance.of(liner.slot).layer !== layer) return wash;
     return Object.assign(wash ?? new Wash(), { liner: liner.slot, outline });
   }
 

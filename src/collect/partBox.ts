@@ -9,11 +9,11 @@ import {
   Vector2,
   Vector3,
 } from 'three';
+import { localBox } from '../data/localBox.js';
 import { Picture } from '../data/Picture.js';
 import { isVisibleAlpha, Sprite } from '../data/Sprite.js';
 import type { OriginMode } from '../objects/actorOptions.js';
 import { SpriteState } from '../objects/SpriteState.js';
-import { localBox } from './localBox.js';
 
 const sprite = new Sprite();
 const scale = new Matrix4();

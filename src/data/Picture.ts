@@ -156,9 +156,12 @@ export class Picture {
   /** From 0 to 1, after the texture's transform and wrapping. A texture that cannot be read counts as opaque. */
   alphaAt(x: number, y: number): number {
     const { width, height, texture } = this;
-    texture.transformUv(uv.set(x / width, 1 - y / height));
-    const row = Math.max(0, Math.min(height - 1, Math.floor((texture.flipY ? uv.y : 1 - uv.y) * height)));
-    const column = Math.max(0, Math.min(width - 1, Math.floor(uv.x * width)));
+    if (this.transformed || x < 0 || y < 0 || x >= width || y >= height) {
+      texture.transformUv(uv.set(x / width, 1 - y / height));
+      [x, y] = [uv.x * width, (texture.flipY ? uv.y : 1 - uv.y) * height];
+    }
+    const row = Math.max(0, Math.min(height - 1, Math.floor(y)));
+    const column = Math.max(0, Math.min(width - 1, Math.floor(x)));
     return (this.read().alpha?.[(this.upright ? row : height - 1 - row) * width + column] ?? 255) / 255;
   }
 

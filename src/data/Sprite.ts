@@ -27,6 +27,7 @@ export class Sprite {
   /** The alpha test of `'masked'`; 0 in the other modes. */
   cutoff = 0;
   blending: number = NormalBlending;
+  billboard = false;
   /** What is added to its colour, and as w the share of that which is taken away. */
   readonly flash = new Vector4(0, 0, 0, 0);
   effect: Effect | null = null;
@@ -56,6 +57,7 @@ export class Sprite {
     this.blending = NormalBlending;
     this.flash.set(0, 0, 0, 0);
     this.effect = this.packing = null;
+    this.billboard = false;
     this.fade = 1;
     this.lineWidth = 0;
   }

@@ -73,7 +73,20 @@ export class Overlay extends Mesh<PlaneGeometry, PlainMaterial> {
       const points = list.entries.footprints.get(entry);
       const line =
         points && settings.footprint?.map((_, i) => new Vector3().fromArray(points, i * 3).add(settings.sortOffset));
-      stroke('#0ff', (line ?? [feet.clone().sub(across), feet.clone().add(across)]).map(toScreen));
+      const base = line ?? [feet.clone().sub(across), feet.clone().add(across)];
+      const atLevel = (ground: Vector3, level: number): [number, number] =>
+        toScreen(point.copy(ground).addScaledVector(view.liftAxis, level));
+      const { elevation, height: tall } = settings;
+      if (elevation !== 0) stroke('#f0f', [atLevel(feet, 0), atLevel(feet, elevation)]);
+      if (tall !== null)
+        stroke(
+          '#ff0',
+          base.map((each) => atLevel(each, elevation + tall)),
+        );
+      stroke(
+        '#0ff',
+        base.map((each) => atLevel(each, 0)),
+      );
       pen.fillStyle = '#f0f';
       pen.fillRect(x - 2 * unit, y - 2 * unit, 4 * unit, 4 * unit);
 

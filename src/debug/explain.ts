@@ -1,14 +1,18 @@
 // Says why one thing is in front of another. Which one is comes from the sequence; only the reason is worked out here.
+
 import type { Object3D } from 'three';
 import type { Collector } from '../collect/Collector.js';
 import { NONE } from '../data/growth.js';
 import { nameOf } from '../data/problems.js';
 import { snap } from '../data/sorting.js';
 import { Entry, Row } from '../list/DrawList.js';
+import { sharePixel } from '../list/pixelOverlap.js';
 import type { Sequence, SpriteRank } from '../list/Sequence.js';
 import type { Flagged } from '../objects/family.js';
 import { refuse } from '../objects/optionTypes.js';
 import { keyOf } from '../order/values.js';
+import { Rule, ruleBetween } from '../solids/rules.js';
+import { Things } from '../solids/Things.js';
 import type { PickResult } from './pick.js';
 
 /** Something to be explained: an entry as a whole, or one of its rows. */
@@ -102,6 +106,14 @@ function find(sequence: Sequence, subject: Subject): Found | null {
 /** Why `a`, which is in front of `b`, is. */
 function reasonFor(sequence: Sequence, a: Found, b: Found): string {
   const { entries, rows } = sequence.list;
+  for (const [{ place }, subject] of [
+    [a, 'it'],
+    [b, 'the other'],
+  ] as const) {
+    const solid = sequence.surfaces?.get(sequence.row[place]);
+    if (solid !== undefined)
+      return `${subject} lies on ${nameOf(entries.objects[solid] as Object3D)}, and is drawn right after that`;
+  }
   for (const [name, column] of [
     ['sortLayer', rows.layer],
     ['zIndex', rows.zIndex],
@@ -109,9 +121,7 @@ function reasonFor(sequence: Sequence, a: Found, b: Found): string {
     const [mine, other] = [a, b].map(({ place }) => column[sequence.row[place]]);
     if (mine !== other) return `its ${name} is higher: ${mine} against ${other}`;
   }
-  let depth = 0;
-  while (depth < a.path.length && a.path[depth] === b.path[depth]) depth++;
-  if (depth === a.path.length && a.sprite) depth -= 2;
+  const depth = forkOf(a, b);
   const [p, q] = [a.path[depth], b.path[depth]];
   if (depth % 2 === 0) return reasonInList(sequence, a, b, p, q);
 
@@ -132,6 +142,57 @@ function reasonFor(sequence: Sequence, a: Found, b: Found): string {
   return `in ${owner} it comes later in tree order`;
 }
 
+/** Where solids have had a say: the `Rule` if it puts entry `p` in front of `q`, its negative if behind, or 0 in a tie of keys. */
+function ruleOf(sequence: Sequence, a: Found, b: Found, p: number, q: number): number {
+  if (!sequence.surfaces || sequence.list.rows.flags[sequence.list.entries.list[p]] & Row.TREE_ORDER) return 0;
+  const things = new Things(sequence);
+  for (const [{ sprite, place }, entry] of [
+    [a, p],
+    [b, q],
+  ] as const) {
+    const isSprite = sprite?.entry === entry;
+    const thing = isSprite
+      ? things.add(entry, sprite.key, sprite.x, sprite.elevation)
+      : things.addEntry(entry, keyOf(sequence, entry));
+    if (isSprite) things.piece[thing] = 0;
+    sequence.measure(place);
+    things.include(thing, place);
+  }
+  if (things.isSolid(0) || things.isSolid(1)) return ruleBetween(things, 0, 1);
+  const lead = things.key[0] - things.key[1];
+  if (a.sprite || b.sprite) return Math.abs(lead) > (sequence.spans?.rowSize ?? 0) ? Math.sign(lead) * Rule.KEYS : 0;
+  return Math.sign(lead || sequence.list.treeOrder(p, q)) * Rule.KEYS;
+}
+
+/** The index in their paths at which two part. */
+function forkOf(a: Found, b: Found): number {
+  let depth = 0;
+  while (depth < a.path.length && a.path[depth] === b.path[depth]) depth++;
+  return depth === a.path.length && a.sprite ? depth - 2 : depth;
+}
+
+/** Among solids, two that do not overlap may be drawn in either order. Says whether the rules would have `b` in front. */
+function isOnlyDrawnLater(sequence: Sequence, a: Found, b: Found): boolean {
+  const { layer, zIndex } = sequence.list.rows;
+  const [mine, other] = [a, b].map(({ place }) => sequence.row[place]);
+  const depth = forkOf(a, b);
+  if (depth % 2 === 1 || layer[mine] !== layer[other] || zIndex[mine] !== zIndex[other]) return false;
+  if (
+    a.path[depth] === undefined ||
+    b.path[depth] === undefined ||
+    ruleOf(sequence, a, b, a.path[depth], b.path[depth]) >= 0
+  )
+    return false;
+  const [first, second] = [a, b].map(({ place, spriteId, sprite }) =>
+    sprite
+      ? sequence.spans
+          ?.expand(sequence.view)
+          .find((extra) => sequence.leader[extra] === place && sequence.piece[extra] === spriteId)
+      : place,
+  );
+  return first === undefined || second === undefined || !sharePixel(sequence, first, second, sequence.view);
+}
+
 /** The same for two things that part at entries `p` and `q` of one list. */
 function reasonInList(sequence: Sequence, a: Found, b: Found, p: number, q: number): string {
   const { entries, rows } = sequence.list;
@@ -145,7 +206,17 @@ function reasonInList(sequence: Sequence, a: Found, b: Found, p: number, q: numb
     return { isSprite, key, text: `${round(key)}${name.includes(own) ? '' : ` (that of ${own})`}` };
   });
   const values = `${sides[0].text} against ${sides[1].text}`;
-  if ((entries.flags[p] | entries.flags[q]) & Entry.WALL) return 'a footprint decides, column by column';
+  const rule = ruleOf(sequence, a, b, p, q);
+  const behind = nameOf(entries.objects[q] as Object3D);
+  if (rule < 0) return 'the rules of the solids around them form a ring, and this is where it gives way';
+  if (rule === Rule.ABOVE) return `it stands on ${behind} or higher`;
+  if (rule === Rule.INSIDE) return `it stands inside the base of ${behind}`;
+  if (rule === Rule.FRONTS) return "its front is before that one's, column by column";
+  if (rule === Rule.FRONT) {
+    return entries.flags[q] & Entry.SOLID
+      ? `it stands before the front of ${behind}`
+      : `${behind} stands behind its front, and not on top`;
+  }
   const size = sides.some(({ isSprite }) => isSprite) ? (sequence.spans?.rowSize ?? 0) : 0;
   const [mine, other] = sides.map(({ key }) => (size ? Math.floor(key / size + 0.5) : key));
   if (mine !== other) return `its sort value is larger: ${values}`;
@@ -164,7 +235,10 @@ export function explain(sequence: Sequence, first: Subject, second: Subject): st
     (one.sprite?.turn ?? 0) - (other.sprite?.turn ?? 0) ||
     (one.spriteId ?? 0) - (other.spriteId ?? 0) ||
     one.path.length - other.path.length;
-  const [a, b] = lead > 0 ? [one, other] : [other, one];
+  let [a, b] = lead > 0 ? [one, other] : [other, one];
+  const { end } = sequence;
+  if (lead !== 0 && isOnlyDrawnLater(sequence, a, b)) [a, b] = [b, a];
+  sequence.dropExtras(end);
   const name = a.name[0].toUpperCase() + a.name.slice(1);
   if (lead === 0) return `${name} and ${b.name} are one and the same.`;
   return `${name} is in front of ${b.name} because ${reasonFor(sequence, a, b)}.`;

@@ -1,8 +1,9 @@
-import { type Camera, type Intersection, type Object3D, Raycaster, Vector3 } from 'three';
+import { type Camera, type Intersection, type Object3D, Vector3 } from 'three';
 import { NONE } from '../data/growth.js';
 import { isVisibleAlpha } from '../data/Sprite.js';
 import { showsAt } from '../data/surfaceAlpha.js';
 import { Entry, Row, SHAPE_SIZE, STYLE, TINT } from '../list/DrawList.js';
+import { raycasterAt } from '../list/pixelOverlap.js';
 import { Draw, type Sequence } from '../list/Sequence.js';
 import { Stencil } from '../list/Stencil.js';
 
@@ -30,17 +31,6 @@ export function actorAt({ list, row }: Sequence, place: number): Object3D {
   return list.entries.objects[entry] as Object3D;
 }
 
-export function raycasterAt({ view }: Sequence, x: number, y: number, camera: Camera): Raycaster {
-  const raycaster = new Raycaster();
-  if (view.perspective) raycaster.set(new Vector3(), new Vector3(x, y, -1).normalize());
-  // From the near plane, which may lie behind the camera.
-  else raycaster.set(new Vector3(x, y, view.near + 5 * view.step), new Vector3(0, 0, -1));
-  raycaster.ray.applyMatrix4(view.toWorld);
-  raycaster.camera = camera;
-  raycaster.params.Line.threshold = raycaster.params.Points.threshold = view.pixelSize;
-  return raycaster;
-}
-
 /** Finds the topmost visible pixel of a sequence. */
 export function pick(sequence: Sequence, ndc: { x: number; y: number }, camera: Camera): PickResult | null {
   const { list, view, end } = sequence;
@@ -57,7 +47,6 @@ export function pick(sequence: Sequence, ndc: { x: number; y: number }, camera: 
 
   const { draw, leader, row, cuts } = sequence;
   const { objects } = list.rows;
-  let raycaster: Raycaster | undefined;
   /** By the place that stands for a model, the hits on its pieces so far. */
   const hitsOn = new Map<number, Intersection[]>();
   for (let place = sequence.count - 1; place > behind; place--) {
@@ -75,8 +64,7 @@ export function pick(sequence: Sequence, ndc: { x: number; y: number }, camera: 
     const first = leader[place] === NONE ? place : leader[place];
     const hits = hitsOn.get(first) ?? [];
     if (isInside) {
-      raycaster ??= raycasterAt(sequence, x, y, camera);
-      object.raycast(raycaster, hits);
+      object.raycast(Object.assign(raycasterAt(sequence, place, x, y), { camera }), hits);
       hitsOn.set(first, hits);
     }
     const hit = place === first && hits.filter((each) => showsAt(each)).sort((a, b) => a.distance - b.distance)[0];

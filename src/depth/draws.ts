@@ -11,13 +11,12 @@ export const mapsInDraw = ({ textureUnits }: Surface, needsUnits: boolean): numb
   needsUnits ? FEWEST_MAPS : Math.max(FEWEST_MAPS, Math.min(MOST_MAPS, textureUnits - TABLES_IN_DRAW));
 
 /** Whether each of a sprite's texels is larger than a pixel. */
-function isMagnified({ list, view }: Sequence, row: number): boolean {
-  const { data } = list.rows.shapes;
-  const { xAxis, yAxis, pixelSize } = view;
+function isMagnified(sequence: Sequence, row: number): boolean {
+  const { data } = sequence.list.rows.shapes;
+  const { xAxis, yAxis, pixelSize } = sequence.view;
   for (let i = 0; i < 2; i++) {
-    const at = row * SHAPE_SIZE + (i ? UP : ACROSS);
-    const x = xAxis.x * data[at] + xAxis.y * data[at + 1] + xAxis.z * data[at + 2];
-    const y = yAxis.x * data[at] + yAxis.y * data[at + 1] + yAxis.z * data[at + 2];
+    const x = sequence.edgeAlong(row, i ? UP : ACROSS, xAxis);
+    const y = sequence.edgeAlong(row, i ? UP : ACROSS, yAxis);
     if (x * x + y * y <= (1.01 * pixelSize * data[row * SHAPE_SIZE + FRAME + 2 + i]) ** 2) return false;
   }
   return true;

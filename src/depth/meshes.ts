@@ -51,13 +51,16 @@ export function fitMeshes(sequence: Sequence): void {
     const isLevel = half < view.step / 4;
     base[place] = view.levelAt(x[place], y[place], z[place]);
     leader[place] = NONE;
-    // Pressing turns a mesh's normals, so a lit one keeps its shape unless it lies level already.
+    // Pressing turns a mesh's normals, so a lit one keeps its shape. In a tilted view its shader stands it upright.
     const canPress = !(flags & (Row.LIT | Row.BILLBOARD));
     const isFlat =
       isLevel || (flags & Row.DEPTHLESS && canPress) || ((canPress || view.tilted) && isPlane(sequence, place));
     if (isFlat || flags & Row.BILLBOARD) {
       const isLying = view.tilted && halfExtent(sequence, place, -view.groundX, -view.groundY, 1) < view.step;
-      squash[place] = (isLevel ? flags & Row.DEFORMS && !(flags & Row.BILLBOARD) : canPress && !isLying) ? FLAT : 1;
+      const isPressed = isLevel
+        ? flags & Row.DEFORMS && !(flags & Row.BILLBOARD)
+        : (canPress || view.tilted) && !isLying;
+      squash[place] = isPressed ? FLAT : 1;
       if (flags & (Row.BLENDS | Row.DEPTHLESS)) draw[place] = Draw.BLENDED;
       continue;
     }
@@ -138,7 +141,9 @@ function standingLevel(sequence: Sequence, place: number): number {
   const groundAt = sequence.ground[place] + groundX * x + groundY * y + view.slackOf(groundX, groundY);
   if (isPressed) {
     const sink = halfExtent(sequence, place, groundX - slopeX, groundY - slopeY, 0);
-    return Math.max(level[place], view.levelAt(x, y, groundAt + sink));
+    // Art that reaches far below its feet must not be lifted past the near plane.
+    const nearest = view.near - halfExtent(sequence, place, slopeX, slopeY, 0);
+    return Math.max(level[place], view.levelAt(x, y, Math.min(groundAt + sink, nearest)));
   }
   const z = sequence.z[place];
   const overGround = groundAt + halfExtent(sequence, place, -groundX, -groundY, 1) - z;

@@ -8,7 +8,7 @@ import { DrawQueue } from './DrawQueue.js';
 import { InPerson } from './InPerson.js';
 import { MeshDraws } from './MeshDraws.js';
 import { OverrideMesh } from './OverrideMesh.js';
-import { outsideDepths, raiseOverEarlier } from './outside.js';
+import { findOutsiders, raiseOverEarlier } from './outside.js';
 import { BLEND, DEPTH, MASKED } from './passes.js';
 import type { Shading } from './Run.js';
 import { RunWriter } from './RunWriter.js';
@@ -224,6 +224,8 @@ export class Drawing {
     queue.key = Math.min(sequence.top, sequence.highestFloor + view.step / 4);
     if (length > 0 && sequence.uneven && !view.perspective) {
       this.keys = grown(this.keys, sequence.count);
+      const outsiders = findOutsiders(this.sorter, view);
+      const grounds = outsiders.filter(({ top }) => top < Infinity);
       let least = Infinity;
       let most = -Infinity;
       for (let i = 0; i < length; i++) {
@@ -232,11 +234,15 @@ export class Drawing {
         this.keys[place] = isStanding
           ? sequence.z[place]
           : level[place] + view.slopeX * x[place] + view.slopeY * y[place];
+        // What stands on a transparent ground comes after it, however far from its middle.
+        for (const { depth, top } of grounds)
+          if (top <= sequence.ground[place] + view.pixelSize)
+            this.keys[place] = Math.max(this.keys[place], depth + view.step);
         least = Math.min(least, this.keys[place]);
         most = Math.max(most, this.keys[place]);
       }
       this.dependsOnOutside = true;
-      outside = outsideDepths(this.sorter, view).filter((depth) => depth >= least && depth < most);
+      outside = outsiders.map(({ depth }) => depth).filter((depth) => depth >= least && depth < most);
       queue.key = least;
     }
     if (outside.length > 0) {

@@ -1,6 +1,9 @@
 import type { Material, WebGLProgramParametersWithUniforms, WebGLRenderer } from 'three';
 
-function createHeir(material: Material, fields: object): Material {
+/** `patch` changes the heir's shader, after the material's own hook. */
+type Fields = { patch?(shader: WebGLProgramParametersWithUniforms): void };
+
+function createHeir(material: Material, { patch, ...fields }: Fields): Material {
   const heir = Object.create(material);
   // What the renderer writes must reach the material, and WebGPURenderer tells shaders apart by a material's own fields.
   for (const name of Object.keys(material)) {
@@ -15,6 +18,7 @@ function createHeir(material: Material, fields: object): Material {
     material.onBeforeCompile(shader, renderer);
     // Games keep the last shader's uniforms to animate them, so the two shaders have to have the same.
     Object.assign(shader.uniforms, (renderer.properties.get(material) as { uniforms?: object }).uniforms);
+    patch?.(shader);
   };
   const own = {
     _listeners: {},

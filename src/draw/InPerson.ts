@@ -18,7 +18,9 @@ export class InPerson {
     const { matrixWorld } = object;
     const fields = fieldsOf(object);
     const moved = matrixWorld.clone();
-    for (let i = 0; i < 3; i++) moved.elements[12 + i] += view.zAxis.getComponent(i) * lift;
+    const elevation = list.rows.elevation[row[place]];
+    for (let i = 0; i < 3; i++)
+      moved.elements[12 + i] += view.zAxis.getComponent(i) * lift + view.liftAxis.getComponent(i) * elevation;
     this.saved.set(fields, { matrixWorld, children: fields.children });
     Object.assign(fields, { matrixWorld: moved, children: [] });
     return object;

@@ -6,6 +6,7 @@ import {
   type Mesh,
   type MeshBasicMaterial,
   type Object3D,
+  Vector2,
 } from 'three';
 import { NONE } from '../data/growth.js';
 import { FAINTEST } from '../data/Sprite.js';
@@ -32,6 +33,7 @@ const OPAQUE_IN_TURN = { ...IN_TURN, ...OPAQUE };
 const LISTED_LATE = 1;
 const PRESSED_LATE = 2;
 const RETINTED = 4;
+const STANDS_LATE = 8;
 
 /** A stand-in, with what was made for it. */
 interface Use {
@@ -50,15 +52,19 @@ export class MeshDraws {
   private readonly current: StandIn[] = [];
   /** Those that have a geometry or a material of their own. */
   private readonly owners = new Set<Use>();
-  private readonly heirs = [0, 1, 2, 3, 4, 5, 6, 7].map(
-    (kind) =>
+  private readonly heirs = Array.from(
+    { length: 16 },
+    (_, kind) =>
       new Heirs((material) => ({
         ...(kind & LISTED_LATE && { transparent: true }),
         ...(kind & PRESSED_LATE && this.shading.pressing?.(material)),
+        ...(kind & STANDS_LATE && this.shading.standing(material, this.slopes)),
         ...(kind & RETINTED && { color: new Color(), opacity: 1, alphaTest: 0 }),
         ...(kind & RETINTED && 'emissive' in material && { emissive: new Color() }),
       })),
   );
+  /** Those of the view's upright planes. */
+  private readonly slopes = new Vector2();
   private build = 0;
 
   constructor(
@@ -69,6 +75,7 @@ export class MeshDraws {
 
   begin(): void {
     this.build++;
+    this.slopes.set(this.sequence.view.slopeX, this.sequence.view.slopeY);
     this.current.length = 0;
   }
 
@@ -90,8 +97,15 @@ export class MeshDraws {
     // A matrix would turn a lit model's normals, and a flat mesh's shader may put it at any depth.
     const pressesLate = scale < 1 && !view.tilted && (flags[place] & (isModel ? Row.LIT : Row.DEFORMS)) !== 0;
     const staysPut = pressesLate && isModel;
-    const lift = staysPut ? 0 : drawnAt[place] - base[place];
-    standIn.move(view.zAxis, view.levelAxis, base[place] + view.eyeLevel, lift, staysPut ? 1 : scale);
+    // No matrix can stand a THREE.Sprite upright either. The shader does that, about the object's own origin.
+    const standsLate = scale < 1 && view.tilted && !isModel && (flags[place] & (Row.LIT | Row.BILLBOARD)) !== 0;
+    const from = standsLate
+      ? dotAt(view.levelAxis, standIn.source.matrixWorld.elements, 12) +
+        view.levelAxis.dot(standIn.raise) -
+        view.eyeLevel
+      : base[place];
+    const lift = staysPut ? 0 : drawnAt[place] - from;
+    standIn.move(view.zAxis, view.levelAxis, from + view.eyeLevel, lift, staysPut || standsLate ? 1 : scale);
     if (pressesLate) {
       const [perUnit, atEye] = [view.projection.elements[10], view.projection.elements[14]];
       standIn.press.set(scale, perUnit * (drawnAt[place] - scale * (base[place] + lift)) + atEye * (1 - scale));
@@ -101,6 +115,7 @@ export class MeshDraws {
     const isListedLate = isInTurn && (isOpaque || Array.isArray(material) || !material.transparent);
     const isRetinted = flags[place] & Row.TINTED && !view.surface.overridden;
     const kind =
+      (standsLate && !view.surface.overridden ? STANDS_LATE : 0) |
       (isRetinted ? RETINTED : 0) |
       (isListedLate ? LISTED_LATE : 0) |
       (pressesLate && this.shading.pressing ? PRESSED_LATE : 0);
@@ -199,6 +214,7 @@ export class MeshDraws {
     standIn.ownGeometry = standIn.ownMaterial = standIn.switches = standIn.along = null;
     standIn.callsBack = true;
     standIn.press.x = 1;
+    standIn.raise.setScalar(0);
     this.current.push(standIn);
     return use;
   }
@@ -208,6 +224,7 @@ export class MeshDraws {
     const { view, cuts } = sequence;
     const object = sequence.list.rows.objects[sequence.row[place]] as Mesh;
     const use = this.take(object);
+    use.standIn.raise.addScaledVector(view.liftAxis, sequence.list.rows.elevation[sequence.row[place]]);
     const cut = sequence.cutAt(place);
     if (cut === NONE || sequence.leader[place] !== NONE || !(use.standIn.isMesh || use.standIn.isSprite)) return use;
 

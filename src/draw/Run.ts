@@ -8,6 +8,7 @@ import {
   type MeshBasicMaterial,
   Sphere,
   type Texture,
+  type Vector2,
   Vector4,
   type WebGLRenderer,
 } from 'three';
@@ -31,6 +32,8 @@ export interface Shading {
   createFlatMaterial(): MeshBasicMaterial;
   /** The fields with which a material follows its stand-in's `press`, if the renderer has no other way. */
   pressing?(material: Material): object;
+  /** The fields with which a material draws on the plane through its object's origin that has these slopes in view space. */
+  standing(material: Material, slopes: Vector2): object;
   /** Frees what it made for a run, or with no argument, all the rest. A render under way may still use it all. */
   dispose(run?: Run): void;
 }

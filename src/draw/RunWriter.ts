@@ -67,7 +67,7 @@ export class RunWriter {
     this.run = null;
   }
 
-  /** Sets how the quads to come are drawn. `features` are by default those that the view and its walls call for. */
+  /** Sets how the quads to come are drawn. `features` are by default those that the view and its slices call for. */
   use(pass: Pass, features = this.viewFeatures()): void {
     this.close();
     this.pass = pass;
@@ -177,6 +177,7 @@ export class RunWriter {
     run.effect ??= effect;
     run.features |=
       (flags & Row.TINTED ? FEATURES.TINTED : 0) |
+      (flags & Row.BILLBOARD ? FEATURES.BILLBOARDS : 0) |
       (flags & Row.TESTED ? FEATURES.TESTED : 0) |
       (flags & Row.PEERED ? FEATURES.STYLED : 0) |
       (flags & Row.ADDS && run.pass === BLEND ? FEATURES.STYLED | FEATURES.ADDS : 0) |

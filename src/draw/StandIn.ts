@@ -8,7 +8,7 @@ import {
   type Object3D,
   Sphere,
   Vector2,
-  type Vector3,
+  Vector3,
   type WebGLRenderer,
 } from 'three';
 import { dotAt, type View } from '../list/View.js';
@@ -119,6 +119,8 @@ export class StandIn {
   /** Switches that its material has for the length of its draw, and no longer. */
   switches: Switches | null = null;
   callsBack = true;
+  /** What its actor's elevation adds to its position, before any move. */
+  readonly raise = new Vector3();
   /** Its depth in clip space is multiplied by x and has y added, after its shader has run. */
   readonly press = new Vector2(1, 0);
 
@@ -162,7 +164,10 @@ export class StandIn {
     this.material = this.ownMaterial ?? source.material;
     this.receiveShadow = source.receiveShadow;
     // A plain mesh has been culled already. Any other kind may have a test of its own.
-    this.frustumCulled = source.frustumCulled && source.intersectsFrustum !== Mesh.prototype.intersectsFrustum;
+    this.frustumCulled =
+      source.frustumCulled &&
+      source.intersectsFrustum !== Mesh.prototype.intersectsFrustum &&
+      this.raise.lengthSq() === 0;
     this.matrixWorld = this.along ? this.listed : source.matrixWorld;
   }
 
@@ -178,6 +183,7 @@ export class StandIn {
     if (!along || !axis) return;
     this.matrixWorld = this.drawn.copy(this.ownMatrix ?? this.source.matrixWorld);
     const { elements } = this.drawn;
+    for (let i = 0; i < 3 && !this.ownMatrix; i++) elements[12 + i] += this.raise.getComponent(i);
     for (let at = this.squash === 1 ? 12 : 0; at < 16; at += 4) {
       const distance = dotAt(axis, elements, at) - (at === 12 ? this.base : 0);
       const shift = (this.squash - 1) * distance + (at === 12 ? this.lift : 0);

@@ -5,6 +5,7 @@ import {
   type Material,
   type MeshBasicMaterial,
   SRGBColorSpace,
+  type Vector2,
   type WebGLProgramParametersWithUniforms,
   type WebGLRenderer,
 } from 'three';
@@ -13,6 +14,7 @@ import peers from '../../shaders/peers.frag.glsl?raw';
 import common from '../../shaders/sprite.common.glsl?raw';
 import fragment from '../../shaders/sprite.frag.glsl?raw';
 import vertex from '../../shaders/sprite.vert.glsl?raw';
+import standing from '../../shaders/standing.vert.glsl?raw';
 import type { Effect } from '../data/Effect.js';
 import { createPlainMaterial } from '../objects/plainMaterial.js';
 import { MaterialCache } from './MaterialCache.js';
@@ -154,6 +156,15 @@ export class GlslShading implements Shading {
 
   createFlatMaterial(): MeshBasicMaterial {
     return Object.assign(createPlainMaterial(false) as MeshBasicMaterial, { onBeforeCompile: patchFlat });
+  }
+
+  standing(material: Material, slopes: Vector2): object {
+    const patch = (shader: WebGLProgramParametersWithUniforms): void => {
+      // A ShaderMaterial's uniforms are the user's own object.
+      shader.uniforms = { ...shader.uniforms, ss_slopes: { value: slopes } };
+      shader.vertexShader = `#define main ssMain\n${shader.vertexShader}\n#undef main\n${standing}`;
+    };
+    return { patch, customProgramCacheKey: () => `${material.customProgramCacheKey()} standing` };
   }
 
   dispose(run?: Run): void {

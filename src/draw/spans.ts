@@ -1,7 +1,7 @@
 // Where batches join the stages. Nothing here or below knows what a batch is; `batch/` supplies all of it.
 import type { Members } from '../list/Members.js';
 import type { Scope } from '../list/Scope.js';
-import type { Sequence, Spans } from '../list/Sequence.js';
+import type { Sequence, Spans, SpriteOrigin } from '../list/Sequence.js';
 import type { DrawQueue } from './DrawQueue.js';
 import type { RunWriter } from './RunWriter.js';
 
@@ -16,13 +16,30 @@ export interface SpanDraws {
   readyPlainForm(place: number): void;
 }
 
+/** What needs some sprites sorted one by one. */
+export interface SpriteTaker {
+  /** It needs those with a key between the first and the second of any two of these. */
+  ranges: number[];
+  /** And for each sprite at this level or higher, those from its key to `reachOf` its bounds. */
+  lowestTop: number;
+  reachOf(edges: number[], elevation: number): number;
+  /** Whether it needs any of a list, layer and z. */
+  isTouched(list: number, layer: number, zIndex: number): boolean;
+  /** `start` is the key at which its row begins, `place` an extra one, and `piece` what its member is to have. */
+  add(origin: SpriteOrigin, start: number, place: number, piece: number): void;
+}
+
 /** All the batches of a draw list, as one camera sees them. */
 export interface SpanStage extends Spans, SpanDraws {
   readonly spriteCount: number;
   /** Whether the last sort still holds, as far as the batches go. */
   isCurrent(): boolean;
-  /** After order: puts spans among the members, in place of the batches. `maxDepth` bounds the depth that they take. */
-  interleave(members: Members, scope: Scope, maxDepth: number): Members;
+  /** Finds the sprites in view, and their rows. `maxDepth` bounds the depth that they take. */
+  prepare(scope: Scope, maxDepth: number): void;
+  /** Takes some sprites out of their rows, to be members by themselves. */
+  takeOut(taker: SpriteTaker): void;
+  /** After order: puts spans among the members, in place of the batches. */
+  interleave(members: Members): Members;
   dispose(): void;
 }
 

@@ -1,5 +1,6 @@
 import {
   cameraProjectionMatrix,
+  cameraProjectionMatrixInverse,
   highpModelViewMatrix,
   materialReference,
   modelViewProjection,
@@ -138,6 +139,16 @@ export class TslShading implements Shading {
     press ??= uniform(new Vector2()).onObjectUpdate(({ object }) => (object as unknown as StandIn).press);
     const vertexNode = vec4(clip.xy, clip.z.mul(press.x).add(press.y), clip.w);
     return { vertexNode, customProgramCacheKey: () => `${material.customProgramCacheKey()} pressed` };
+  }
+
+  /** The twin of standing.vert.glsl. */
+  standing(material: Material, slopes: Vector2): object {
+    const clip = ((material as NodeMaterial).vertexNode ?? modelViewProjection) as ShaderNode;
+    const origin = (highpModelViewMatrix as ShaderNode).mul(vec4(0, 0, 0, 1));
+    const point = (cameraProjectionMatrixInverse as ShaderNode).mul(clip).xy;
+    const depth = origin.z.add(point.sub(origin.xy).dot(uniform(slopes)));
+    const vertexNode = vec4(clip.xy, cameraProjectionMatrix.mul(vec4(0, 0, depth, 1)).z, clip.w);
+    return { vertexNode, customProgramCacheKey: () => `${material.customProgramCacheKey()} standing ${vertexNode.id}` };
   }
 
   dispose(run?: Run): void {

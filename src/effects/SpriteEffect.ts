@@ -1,6 +1,6 @@
 import { EventDispatcher, type IUniform, type JSONMeta, MathUtils, ShaderMaterial } from 'three';
 import type { Effect } from '../data/Effect.js';
-import { checked, isPlainObject, type Named, parseOrRefuse, refuse } from '../objects/optionTypes.js';
+import { checked, isPlainObject, length, type Named, parseOrRefuse, refuse } from '../objects/optionTypes.js';
 import type { OptionType } from '../objects/State.js';
 
 export interface EffectOptions<Vertex, Fragment> {
@@ -16,7 +16,6 @@ export interface EffectOptions<Vertex, Fragment> {
 }
 
 const OPTIONS = ['name', 'uniforms', 'vertex', 'fragment', 'padding'];
-const padding = checked(0, 'a finite number, 0 or more', (value) => Number.isFinite(value) && value >= 0);
 const uniforms = checked<Record<string, IUniform>>(
   {},
   'an object such as { time: { value: 0 } }',
@@ -54,7 +53,7 @@ export abstract class SpriteEffectCore<Vertex = unknown, Fragment = unknown>
     this.uniforms = parseOrRefuse(this, 'uniforms', uniforms, options.uniforms ?? {});
     this.vertex = codeOf('vertex');
     this.fragment = codeOf('fragment');
-    this.padding = parseOrRefuse(this, 'padding', padding, options.padding ?? 0);
+    this.padding = parseOrRefuse(this, 'padding', length, options.padding ?? 0);
   }
 
   /** Frees the shaders that sorters have made for it. */

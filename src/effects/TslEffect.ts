@@ -1,11 +1,12 @@
 import type { ShaderMaterial } from 'three';
+import type { Node } from 'three/webgpu';
 import type { ShaderNode, TslSource } from '../../shaders/sprite.common.tsl.js';
 import { checked } from '../objects/optionTypes.js';
 import { type EffectOptions, SpriteEffectCore } from './SpriteEffect.js';
 
 /** A `Fn`, or a plain function that returns a node. */
-type Vertex = (corner: ShaderNode, data: ShaderNode) => ShaderNode;
-type Fragment = (color: ShaderNode, uv: ShaderNode, data: ShaderNode) => ShaderNode;
+type Vertex = (corner: Node<'vec2'>, data: Node<'vec4'>) => Node;
+type Fragment = (color: Node<'vec4'>, uv: Node<'vec2'>, data: Node<'vec4'>) => Node;
 export type SpriteEffectOptions = EffectOptions<Vertex, Fragment>;
 
 const CODE = checked<unknown>(

@@ -94,6 +94,7 @@ export const Entry = {
   BOXED: 1 << 4,
   /** It overrides one of the sorter's axes or scales. */
   OWN_RULES: 1 << 5,
+  /** It has a footprint. */
   WALL: 1 << 6,
   SILHOUETTE: 1 << 7,
   DEBUG: 1 << 8,
@@ -106,6 +107,8 @@ export const Entry = {
   ONLY_HANGS: 1 << 12,
   /** With `CAPPED`: nothing above its position counts. */
   AUTOMATIC: 1 << 13,
+  /** It has a footprint or a height. */
+  SOLID: 1 << 14,
 } as const;
 
 /** `Entries.box` has three half edges, and then these vectors: from the actor's position to the box's centre; */
@@ -127,6 +130,8 @@ export class Rows extends Columns {
   pose = new Int32Array(1);
   centre = new Float64Array(3);
   radius = new Float64Array(1);
+  /** That of the actors above it. It is drawn so far along the view's `liftAxis`. */
+  elevation = new Float64Array(1);
   layer = new Float64Array(1);
   zIndex = new Float64Array(1);
   renderOrder = new Float64Array(1);
@@ -164,6 +169,7 @@ export class Entries extends Columns {
   box = new Float64Array(BOX_SIZE);
   layer = new Float64Array(1);
   zIndex = new Float64Array(1);
+  elevation = new Float64Array(1);
   /** The sort value that it keeps while the order is frozen; NaN until it has one. */
   frozenValue = new Float64Array(1);
   /** The list's `version` when it last changed; 0 while it is still. */
@@ -190,6 +196,9 @@ export class DrawList {
   readonly batches = new IdSet();
   /** Drawables and lights that are not sorted, and are drawn as they are. */
   readonly loose = new Set<Object3D>();
+  /** Some entry has, or has had, an elevation; and has been a solid. Until then nothing looks for either. */
+  hasElevations = false;
+  hasSolids = false;
   /** Entries keep their sort values. */
   frozen = false;
   /** Some render has drawn the depth of a few layers alone, as a selective effect does to find their pixels. */
@@ -214,7 +223,7 @@ export class DrawList {
     const { entries } = this;
     const entry = entries.ids.take();
     entries.reserve(entry + 1);
-    entries.flags[entry] = 0;
+    entries.flags[entry] = entries.elevation[entry] = 0;
     entries.list[entry] = list;
     entries.pose[entry] = entries.originPose[entry] = pose;
     entries.firstRow[entry] = NONE;
@@ -249,7 +258,7 @@ export class DrawList {
     rows.entry[row] = entry;
     rows.next[row] = rows.picture[row] = NONE;
     rows.pose[row] = this.entries.pose[entry];
-    rows.radius[row] = 0;
+    rows.radius[row] = rows.elevation[row] = 0;
     rows.objects[row] = object;
     rows.effects[row] = null;
     if (flags & Row.LIST) this.listCount++;

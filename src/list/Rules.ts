@@ -27,6 +27,8 @@ export class Rules {
   keyScale = 0;
   /** The direction of a sprite's height, for actors that give none. */
   readonly baseAxis = new Vector3();
+  /** The view is tilted and no axis was given, so things sort by where they are on the ground. */
+  onGround = false;
   problem: ProblemCode | null = null;
   options: RuleOptions = {};
 
@@ -43,11 +45,15 @@ export class Rules {
     this.baseAxis.copy(outer?.baseAxis ?? view.screenUp);
     if (hasSort) sortAxis.copy(givenSort);
     else sortAxis.copy(this.baseAxis).negate();
+    // For a point on the ground, the value stays what it is down the screen.
+    this.onGround = view.tilted && !hasSort;
+    if (this.onGround) sortAxis.projectOnPlane(view.groundNormal);
     if (own.invertSort ?? inherited.invertSort) sortAxis.negate();
     depthAxis.copy(hasDepth ? givenDepth : view.zAxis);
 
     const alignment = Math.abs(depthAxis.dot(view.zAxis)) / depthAxis.length();
-    const mismatched = alignment < 0.9999 || Math.abs(sortAxis.dot(view.zAxis)) > 0.9999 * sortAxis.length();
+    const mismatched =
+      alignment < 0.9999 || (!!hasSort && Math.abs(sortAxis.dot(view.zAxis)) > 0.9999 * sortAxis.length());
     this.problem =
       (givenSort && !hasSort) || (givenDepth && !hasDepth) ? 'zero-axis' : mismatched ? 'axis-mismatch' : null;
     this.numeric = typeof scale === 'number';

@@ -29,13 +29,20 @@ export const BOTTOM = 2;
 export const TOP = 3;
 
 /** Rows that may reach past their quad. */
-const REACHES = Row.MESH | Row.BATCH | Row.EFFECT | Row.PEERED;
+const REACHES = Row.MESH | Row.BATCH | Row.EFFECT | Row.PEERED | Row.BILLBOARD;
 
-export interface SpriteRank {
+/** Where a sprite of a batch stands: its key, its column in view space and its level. `entry` is its batch's. */
+export interface SpriteOrigin {
+  entry: number;
+  key: number;
+  x: number;
+  elevation: number;
+}
+
+export interface SpriteRank extends SpriteOrigin {
   /** Its span, and its turn there before ids settle it. */
   place: number;
   turn: number;
-  key: number;
 }
 
 /** Many sprites behind one row. A *span* is a place that holds all of them which lie between two other things. */
@@ -65,12 +72,14 @@ export class Sequence extends Columns {
   spans: Spans | null = null;
   /** Rises with each sort. */
   sortNumber = 0;
+  /** Set if solids have had a say. By row, the entry of the solid that a part such as a shadow has been laid on. */
+  surfaces: Map<number, number> | null = null;
 
   // Written by the order stage.
   row = new Int32Array(1);
   /** Its row's flags, less `PRESENT` if it is not on one of the camera's layers. */
   flags = new Int32Array(1);
-  /** For a slice of a wall, an index into `cuts`. For a span or an extra, the batches' own number. Else `NONE`. */
+  /** For a slice of a solid, an index into `cuts`. For a span or an extra, the batches' own number. Else `NONE`. */
   piece = new Int32Array(1);
   /** The entry on whose ground it stands: its own, or the one that that is a part of. */
   standing = new Int32Array(1);

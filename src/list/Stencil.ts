@@ -13,7 +13,7 @@ export class Stencil {
    */
   readonly toTexels = new Matrix3();
   readonly frame = new Float32Array(4);
-  private picture: Picture | null = null;
+  picture: Picture | null = null;
   private z = 1;
 
   read(sequence: Sequence, place: number): this {

@@ -81,6 +81,8 @@ export class View implements Rectangle {
   pixelSize = 0;
   /** The ground's normal, and how much nearer the ground comes for a unit to the right and a unit up. */
   readonly groundNormal = new Vector3();
+  /** The direction in which an elevation lifts: that normal in a tilted view, and else up the screen. */
+  readonly liftAxis = new Vector3();
   groundX = 0;
   groundY = 0;
   /** The same for a level's plane. */
@@ -194,6 +196,8 @@ export class View implements Rectangle {
     const lean = this.groundX ** 2 + this.groundY ** 2;
     this.tilted = !this.perspective && lean > 1e-18;
     if (!this.tilted) this.groundX = this.groundY = 0;
+    // A perspective camera that looks over the ground has real height too.
+    this.liftAxis.copy(lean > 1e-18 ? this.groundNormal : this.screenUp);
     const upright = lean * STEEPEST ** 2 > 1 ? -1 / lean : 1;
     this.slopeX = this.groundX * upright;
     this.slopeY = this.groundY * upright;

@@ -71,7 +71,7 @@ function describeMesh(sequence: Sequence, row: number, mesh: Mesh): Vector3 | nu
   const corner = picture ? [left * picture.width, (1 - top) * picture.height] : [0, 0];
   sprite.setFrame(transparent || alphaTest ? (picture ?? null) : null, [...corner, width, height]);
   sprite.opacity = transparent ? opacity : 1;
-  sprite.cutoff = alphaTest;
+  sprite.cutoff = transparent ? 0 : alphaTest;
   return width * height > 0 ? origin : null;
 }
 
@@ -98,6 +98,7 @@ export function addMeshQuad(sequence: Sequence, place: number, lineWidth: number
   Object.assign(sprite, { fade: 0, lineWidth });
   sequence.flags[extra] = list.rows.flags[row] = writeLook(list, row, sprite, SOFT);
   writeEdges(list.rows, row, axes, 0);
+  anchor.addScaledVector(view.liftAxis, list.rows.elevation[sequence.row[place]]);
   [sequence.x[extra], sequence.y[extra], sequence.z[extra]] = view.turn(anchor.toArray(), 0, anchor).sub(view.eye);
   sequence.level[extra] = view.tilted ? sequence.drawnAt[place] : sequence.level[place];
   sequence.ground[extra] = sequence.ground[place];

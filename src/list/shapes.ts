@@ -1,6 +1,6 @@
 // Writes a sprite to a row, whether it is a SpriteMesh or one of a batch's.
 
-import { AdditiveBlending, type Color, NormalBlending, type Vector4 } from 'three';
+import { AdditiveBlending, type Color, Matrix3, NormalBlending, type Vector4 } from 'three';
 import { STYLE_BITS } from '../../shaders/layout.js';
 import { HARD, HARD_IF_MAGNIFIED } from '../data/Picture.js';
 import type { Sprite } from '../data/Sprite.js';
@@ -69,7 +69,10 @@ export function writeLook({ rows, pictures }: DrawList, row: number, sprite: Spr
   for (let i = 0; i < 4; i++) data[at + FRAME + i] = frame[i];
   data[at + STYLE] = cutoff;
   data[at + STYLE + 1] = fade;
-  data[at + STYLE + 2] = (blending === AdditiveBlending ? STYLE_BITS.ADDS : 0) | (effect ? STYLE_BITS.EFFECT : 0);
+  data[at + STYLE + 2] =
+    (blending === AdditiveBlending ? STYLE_BITS.ADDS : 0) |
+    (effect ? STYLE_BITS.EFFECT : 0) |
+    (sprite.billboard ? STYLE_BITS.BILLBOARD : 0);
   data[at + STYLE + 3] = lineWidth;
   rows.picture[row] = pictures.swap(rows.picture[row], sprite.picture);
   rows.quad[row * 4] = sprite.ux;
@@ -79,6 +82,7 @@ export function writeLook({ rows, pictures }: DrawList, row: number, sprite: Spr
   return (
     (hardness === HARD ? Row.HARD : hardness === HARD_IF_MAGNIFIED ? Row.HARD_IF_MAGNIFIED : 0) |
     writeTint(rows, row, color, opacity) |
+    (sprite.billboard ? Row.BILLBOARD : 0) |
     writeFlash(rows, row, sprite.flash) |
     (blending === NormalBlending ? 0 : blending === AdditiveBlending ? Row.ADDS : Row.MULTIPLIES) |
     (effect || fade < 1 || lineWidth > 0 || rows.flags[row] & Row.EFFECT ? writeReach(rows, row, sprite) : 0) |
@@ -86,8 +90,23 @@ export function writeLook({ rows, pictures }: DrawList, row: number, sprite: Spr
   );
 }
 
-/** Turns a row's quad to world space, by an x and a y axis that follow each other in `axes`. */
+const turn = new Matrix3();
+const facing = new Float64Array(6);
+
+/** In view space, axes as long as these, and mirrored if they are. */
+function facingAxes(axes: Float64Array, from: number): Float64Array {
+  const isMirrored = turn.fromArray(axes, from).determinant() < 0;
+  facing[0] = Math.hypot(axes[from], axes[from + 1], axes[from + 2]) * (isMirrored ? -1 : 1);
+  facing[4] = Math.hypot(axes[from + 3], axes[from + 4], axes[from + 5]);
+  return facing;
+}
+
+/** Turns a row's quad to world space, or a billboard's to view space, by three axes that follow each other in `axes`. */
 export function writeEdges(rows: Rows, row: number, axes: Float64Array, from: number): void {
+  if (rows.flags[row] & Row.BILLBOARD) {
+    axes = facingAxes(axes, from);
+    from = 0;
+  }
   const { quad, shapes } = rows;
   const { data } = shapes;
   const at = row * SHAPE_SIZE;

@@ -5,12 +5,14 @@ import {
   type Intersection,
   type JSONMeta,
   type Material,
+  Matrix4,
   Mesh,
   type MeshJSON,
   type MeshLambertMaterial,
   type Raycaster,
   Sphere,
   type Vector2,
+  Vector3,
   type Vector4,
 } from 'three';
 import { type PackedFrame, Packing } from '../data/Packing.js';
@@ -77,6 +79,9 @@ const NO_MATERIAL = {} as Material;
 const TIE_BREAK = 2 ** -44;
 const scratch = new Sprite();
 const sphere = new Sphere();
+const asDrawn = new Matrix4();
+const point = new Vector3();
+const lift = new Vector3();
 
 /** A textured quad in its own XY plane. Below a sorter it is instanced automatically. */
 export class SpriteMesh extends Mesh<BufferGeometry, SpriteMeshMaterial> {
@@ -160,11 +165,19 @@ export class SpriteMesh extends Mesh<BufferGeometry, SpriteMeshMaterial> {
     } else setOption(state, 'flash', flash);
   }
 
-  /** Rays pass through clear pixels. Of sorted sprites at one distance, they meet the one in front first. */
+  /** Rays meet it where it is drawn, and pass through clear pixels. Of sorted sprites at one distance, they meet the one in front first. */
   override raycast(raycaster: Raycaster, intersects: Intersection[]): void {
     const state = stateOf<SpriteState>(this);
     const hits: Intersection[] = [];
+    const service = state.watcher && sorterStateOf(this)?.service;
     lendMatrices(this, () => {
+      const own = state.matrixWorld;
+      asDrawn.copy(own);
+      if (state.billboard && raycaster.camera) {
+        point.setFromMatrixScale(own).x *= own.determinant() < 0 ? -1 : 1;
+        asDrawn.extractRotation(raycaster.camera.matrixWorld).scale(point).copyPosition(own);
+      }
+      if (service) asDrawn.setPosition(service.liftOf(this, lift).add(point.setFromMatrixPosition(own)));
       // Most rays miss, and should not make a geometry and a material to find that out.
       if (!state.userGeometry) {
         state.picture?.refresh();
@@ -172,14 +185,19 @@ export class SpriteMesh extends Mesh<BufferGeometry, SpriteMeshMaterial> {
         const { ux, vy, anchorX, anchorY } = scratch;
         sphere.center.set(ux * (0.5 - anchorX), vy * (0.5 - anchorY), 0);
         sphere.radius = Math.abs(ux) + Math.abs(vy);
-        if (!raycaster.ray.intersectsSphere(sphere.applyMatrix4(this.matrixWorld))) return;
+        if (!raycaster.ray.intersectsSphere(sphere.applyMatrix4(asDrawn))) return;
       }
-      super.raycast(raycaster, hits);
+      state.matrixWorld = asDrawn;
+      try {
+        super.raycast(raycaster, hits);
+      } finally {
+        state.matrixWorld = own;
+      }
     });
     // A ray along the diagonal hits both triangles.
     const hit = hits.find((each) => showsAt(each));
     if (!hit) return;
-    const rank = (state.watcher && sorterStateOf(this)?.service?.rankOf(this)) || 0;
+    const rank = service?.rankOf(this) || 0;
     hit.distance *= 1 - rank * TIE_BREAK;
     intersects.push(hit);
   }
@@ -189,7 +207,8 @@ export class SpriteMesh extends Mesh<BufferGeometry, SpriteMeshMaterial> {
     takeInClassFields(this);
     const state = stateOf<SpriteState>(this);
     state.reportIgnored();
-    if ((state.effect || state.flash) && isUnsorted(this)) state.reportLost(true, 'Add it below a SpriteSorter.');
+    if ((state.effect || state.flash || state.billboard) && isUnsorted(this))
+      state.reportLost(true, 'Add it below a SpriteSorter.');
     super.updateMatrixWorld(force);
   }
 

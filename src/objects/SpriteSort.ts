@@ -35,7 +35,7 @@ export interface SpriteSort extends ActorSettings, SpriteSortReferences {
   /** Default: `null`, the sorter's. */
   get cameraDepthAxis(): Vector3 | null;
   set cameraDepthAxis(value: VectorInput | null);
-  /** Points in the actor's space: the line on which a long wall meets the ground. Default: `null`. */
+  /** Points in the actor's space: the line on which a solid meets the ground, or its whole base. Default: `null`. */
   get footprint(): Vector3[] | null;
   set footprint(value: readonly VectorInput[] | null);
   /** Shown where other actors hide this one. Default: `null`. */

@@ -41,6 +41,7 @@ export class SpriteState extends WatchedState {
   alphaMode?: looks.SpriteSettings['alphaMode'];
   alphaTest?: number;
   lit?: boolean;
+  billboard?: boolean;
   blending?: looks.SpriteBlending;
   flashColor?: Color;
   effect?: Effect | null;
@@ -159,6 +160,7 @@ export class SpriteState extends WatchedState {
     sprite.opacity = this.opacity ?? 1;
     sprite.cutoff = cutoffOf(this.alphaMode, this.alphaTest ?? 0.5);
     sprite.clearLooks();
+    sprite.billboard = this.billboard === true;
     if (this.blending) sprite.blending = this.blending;
     if (this.flash) addFlash(sprite.flash, this.flashColor, this.flash);
     if (this.effect) {
@@ -183,7 +185,7 @@ export class SpriteState extends WatchedState {
 
   /** Warns of the looks that are lost where three.js draws it. `isFlashed` says that it flashes and cannot show that. */
   reportLost(isFlashed: boolean, remedy: string): void {
-    const name = this.effect ? 'effect' : isFlashed && 'flash';
+    const name = this.effect ? 'effect' : this.billboard ? 'billboard' : isFlashed && 'flash';
     if (name) report('ignored-option', this.object, `${name}, since three.js draws it. ${remedy}`);
   }
 

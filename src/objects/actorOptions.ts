@@ -26,6 +26,10 @@ export interface ActorSettings {
   sortLayer: number | null;
   /** Integer, added to the ancestors'. Inside a layer it outranks the sort value. Default: 0. */
   zIndex: number;
+  /** The level that it stands on, in world units. It lifts the picture, and nothing else. Default: 0. */
+  elevation: number;
+  /** How far its top is above that. Others can stand on it. Default: `null`, no top. */
+  height: number | null;
   /** A disabled actor is drawn where the game put it. Default: `true`. */
   enabled: boolean;
   /** Draws the origin, the sort line and a label. Default: `false`. */
@@ -68,6 +72,8 @@ export const ACTOR_OPTIONS: OptionTable = {
   invertSort: types.orNull(types.flag(false)),
   sortLayer: { ...types.sortLayer, change: RESTYLED },
   zIndex: { ...types.zIndex, change: RESTYLED },
+  elevation: types.finite,
+  height: types.orNull(types.length),
   footprint: types.footprint,
   silhouette: looks.silhouette,
   outline: looks.outline,

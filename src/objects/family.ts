@@ -1,4 +1,4 @@
-import type { Object3D } from 'three';
+import type { Object3D, Vector3 } from 'three';
 import { report } from '../data/problems.js';
 import { type State, stateOf } from './State.js';
 
@@ -27,6 +27,8 @@ export type Flagged = Object3D & { readonly [K in Kind as `is${K}`]?: boolean };
 export interface ActorService {
   /** A part's place in the last sort, from the back. */
   rankOf(part: Object3D): number;
+  /** How far its actor's elevation has lifted a part's picture, in world space. */
+  liftOf(part: Object3D, target: Vector3): Vector3;
   depthOffsetOf(sort: Object3D): number;
   sortValueOf(sort: Object3D): number;
   readOrigin(sort: Object3D): void;

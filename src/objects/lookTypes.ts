@@ -114,6 +114,7 @@ export const SPRITE_OPTIONS = {
   alphaMode: types.oneOf('auto', 'masked', 'blended'),
   alphaTest: { ...fraction, initial: 0.5 },
   lit: types.flag(false),
+  billboard: types.flag(false),
   blending,
   flashColor: color,
   effect: orNull({
@@ -135,6 +136,8 @@ export interface SpriteSettings {
   alphaTest: number;
   /** Responds to lights and fog as if it had not been moved. Default: `false`. */
   lit: boolean;
+  /** Faces whichever camera is rendering, about its anchor. Default: `false`. */
+  billboard: boolean;
   /** How it acts on what is behind it. Default: `NormalBlending`. */
   blending: SpriteBlending;
   /** A `SpriteEffect`. Sprites that share one share draws. Default: `null`. */

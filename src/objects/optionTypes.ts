@@ -88,6 +88,7 @@ const integer = checked(0, 'an integer', Number.isSafeInteger);
 export const sortLayer = { ...orNull(integer), change: INHERITED };
 export const zIndex = { ...integer, change: INHERITED };
 export const nonNegative = checked(0, 'a number, 0 or more', (value) => typeof value === 'number' && value >= 0);
+export const length = checked(0, 'a finite number, 0 or more', (value) => isFiniteNumber(value) && value >= 0);
 export const positive = checked(1, 'a finite number above 0', (value) => isFiniteNumber(value) && value > 0);
 /** Tweens and smooth keyframes overshoot, so it is clamped. */
 export const fraction: OptionType<number> = {

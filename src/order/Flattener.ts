@@ -30,7 +30,7 @@ export class Flattener {
   run(members: Members, scope: Scope): void {
     const { sequence } = this;
     this.ends = grown(this.ends, members.count);
-    // How many places the pieces of walls and batches take is known only by trying.
+    // How many places the pieces of solids and batches take is known only by trying.
     do {
       sequence.reserve(sequence.count);
       this.listRows(members, scope);

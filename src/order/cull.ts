@@ -10,8 +10,10 @@ import type { Rectangle } from '../list/View.js';
 export function cull({ list, view }: Sequence, given: IntList, area: Rectangle, found: IntList): void {
   const { left, right, bottom, top } = area;
   const { firstRow } = list.entries;
-  const { next, flags, radius } = list.rows;
-  const { xAxis, yAxis } = view;
+  const { next, flags, radius, elevation } = list.rows;
+  const { xAxis, yAxis, liftAxis } = view;
+  const { hasElevations } = list;
+  const [liftX, liftY] = [liftAxis.dot(xAxis), liftAxis.dot(yAxis)];
   const { items, length } = given;
   found.items = grown(found.items, length);
   const kept = found.items;
@@ -19,8 +21,9 @@ export function cull({ list, view }: Sequence, given: IntList, area: Rectangle, 
   for (let i = 0, row = NONE; i < length; ) {
     if (row === NONE) row = firstRow[items[i]];
     if (row !== NONE) {
-      const x = list.anchorAlong(row, xAxis);
-      const y = list.anchorAlong(row, yAxis);
+      const lift = hasElevations ? elevation[row] : 0;
+      const x = list.anchorAlong(row, xAxis) + lift * liftX;
+      const y = list.anchorAlong(row, yAxis) + lift * liftY;
       const reach = radius[row];
       // What is not finite is let through, to be reported.
       const isOutside = x + reach <= left || x - reach >= right || y + reach <= bottom || y - reach >= top;

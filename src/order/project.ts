@@ -29,6 +29,8 @@ export function project(sequence: Sequence, keepsAll: boolean): void {
   addShifts(sequence);
   for (let place = 0; place < sequence.count && view.tilted; place++) {
     ground[place] = view.groundBelow(list.poses.translation, list.entries.pose[standing[place]] * 3);
+    if (list.hasElevations)
+      ground[place] += list.rows.elevation[sequence.row[place]] / view.groundNormal.dot(view.zAxis);
   }
 }
 
@@ -55,7 +57,10 @@ function findFloors({ list, view, row, standing, floor, count }: Sequence): void
 /** Without `hasFloors`, each row's floor is its own level. Returns the number of `doubts`. */
 function placeAnchors(sequence: Sequence, keepsAll: boolean, hasFloors: boolean): number {
   const { list, view, count, row: rowAt, flags: flagsAt, piece, standing, floor, x: xAt, y: yAt, z: zAt } = sequence;
-  const { flags, pose, centre, radius, layerMask } = list.rows;
+  const { flags, pose, centre, radius, layerMask, elevation } = list.rows;
+  const { hasElevations } = list;
+  const { liftAxis } = view;
+  const levelGain = liftAxis.dot(view.levelAxis);
   const { translation } = list.poses;
   const { xAxis, yAxis, zAxis, eye, left, right, bottom, top, layerMask: mask } = view;
   const doubted = doubts;
@@ -67,14 +72,15 @@ function placeAnchors(sequence: Sequence, keepsAll: boolean, hasFloors: boolean)
     const row = rowAt[place];
     const bits = layerMask[row] & mask ? flags[row] : flags[row] & ~Row.PRESENT;
     const at = pose[row] * 3;
-    const worldX = translation[at] + (bits & Row.MESH ? centre[row * 3] : 0);
-    const worldY = translation[at + 1] + (bits & Row.MESH ? centre[row * 3 + 1] : 0);
-    const worldZ = translation[at + 2] + (bits & Row.MESH ? centre[row * 3 + 2] : 0);
+    const lift = hasElevations ? elevation[row] : 0;
+    const worldX = translation[at] + lift * liftAxis.x + (bits & Row.MESH ? centre[row * 3] : 0);
+    const worldY = translation[at + 1] + lift * liftAxis.y + (bits & Row.MESH ? centre[row * 3 + 1] : 0);
+    const worldZ = translation[at + 2] + lift * liftAxis.z + (bits & Row.MESH ? centre[row * 3 + 2] : 0);
     // Subtracting the camera in float64 keeps far-off places exact.
     const x = xAxis.x * worldX + xAxis.y * worldY + xAxis.z * worldZ - eye.x;
     const y = yAxis.x * worldX + yAxis.y * worldY + yAxis.z * worldZ - eye.y;
     const z = zAxis.x * worldX + zAxis.y * worldY + zAxis.z * worldZ - eye.z;
-    const level = hasFloors ? floor[place] : view.levelAt(x, y, z);
+    const level = hasFloors ? floor[place] + lift * levelGain : view.levelAt(x, y, z);
     const reach = radius[row];
     const isCounted = (bits & (Row.PRESENT | Row.BATCH)) === Row.PRESENT;
     if ((level + reach + x + y + z) * 0 !== 0 && !(bits & Row.BATCH)) {

@@ -11,6 +11,7 @@ import type { Settings } from '../objects/actorOptions.js';
 
 const ownRules = new Rules();
 const base = new Vector3();
+const edge = new Vector3();
 
 /** The rules that an entry sorts by. Its own are valid until the next call. */
 export function rulesOf({ list, view, rules }: Sequence, entry: number): Rules {
@@ -52,15 +53,38 @@ function dropOf(sequence: Sequence, entry: number, up: Vector3): number {
   return height > 0 && lift > 0 ? drop + Math.min(height, lift) : drop;
 }
 
+/**
+ * Under a tilted camera the base is a real point of the box, the lowest on the screen, since only that is on the ground
+ * both for a sprite that leans back and for a tower. Returns the way to it from the box's centre, along an axis.
+ */
+function toBaseAlong({ list, view }: Sequence, entry: number, axis: Vector3, up: Vector3): number {
+  const { box, flags } = list.entries;
+  const at = entry * BOX_SIZE;
+  const isPivoted = flags[entry] & Entry.PIVOTED && up.dot(view.yAxis) > 0;
+  base.setScalar(0);
+  if (isPivoted) base.fromArray(box, at + PIVOT).negate();
+  for (let i = at; i < at + 9 && !isPivoted && !(flags[entry] & Entry.ONLY_HANGS); i += 3) {
+    edge.fromArray(box, i);
+    if (Math.abs(up.dot(edge)) > 1e-6 * edge.length()) base.addScaledVector(edge, -Math.sign(up.dot(edge)));
+  }
+  const height = dotAt(up, box, at + RISE) + up.dot(base);
+  const lift = dotAt(up, box, at + LIFT);
+  if (!(flags[entry] & Entry.CAPPED) || height < 1e-9) return axis.dot(base);
+  if (flags[entry] & Entry.AUTOMATIC) return -dotAt(axis, box, at + RISE);
+  return axis.dot(base) - (lift > 0 ? (dotAt(axis, box, at + LIFT) * Math.min(height, lift)) / lift : 0);
+}
+
 /** The dot product of an entry's origin with an axis, `sortOffset` included. */
-export function originAlong(sequence: Sequence, entry: number, axis: Vector3, { baseAxis }: Rules): number {
+export function originAlong(sequence: Sequence, entry: number, axis: Vector3, { baseAxis, onGround }: Rules): number {
   const { list } = sequence;
   const { origin, originPose, offset, flags } = list.entries;
   let value = dotAt(axis, origin, entry * 3);
   if (originPose[entry] !== NONE) value += dotAt(axis, list.poses.translation, originPose[entry] * 3);
   if (flags[entry] & Entry.OFFSET) value += dotAt(axis, offset, entry * 3);
-  if (flags[entry] & Entry.BOXED) value -= dropOf(sequence, entry, baseAxis) * axis.dot(baseAxis);
-  return value;
+  if (!(flags[entry] & Entry.BOXED)) return value;
+  return onGround
+    ? value + toBaseAlong(sequence, entry, axis, baseAxis)
+    : value - dropOf(sequence, entry, baseAxis) * axis.dot(baseAxis);
 }
 
 export function sortValueOf(sequence: Sequence, entry: number, rules = rulesOf(sequence, entry)): number {

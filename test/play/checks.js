@@ -1,11 +1,11 @@
 // What must hold after every step. Each check throws a plain Error, so that they run in Node and in a page.
 import { Box2, Vector3 } from 'three';
-import { drawnPositionOf } from '../drawn.js';
+import { drawnPositionOf, isBackToFront } from '../drawn.js';
 import { paintersOrder, worldMatrixOf } from '../reference/index.js';
+import { pairsOf } from '../reference/Pairs.js';
 import { quadOf } from '../reference/quads.js';
 import { rasterize } from '../reference/raster.js';
 import { viewOf } from '../reference/space.js';
-import { isInside, sortOf } from '../reference/tree.js';
 import { nodesIn } from './Game.js';
 
 const SCREEN = new Box2().setFromPoints([new Vector3(-1, -1), new Vector3(1, 1)]);
@@ -27,9 +27,9 @@ function checkWorldMatrices(nodes) {
   }
 }
 
-/** Of two parts that overlap, the later one is nearer. With depth for no more than one step they may be level. */
+/** Of two parts that overlap, the later one is nearer. Once depth has run out they may be level. */
 function checkDepths({ sorter }, parts, view) {
-  const margin = sorter.stats.steps > 1 && sorter.depthScale === 'auto' ? 1e-12 : -1e-12;
+  const margin = !isBackToFront(sorter) && sorter.depthScale === 'auto' ? 1e-12 : -1e-12;
   const placed = parts.map(({ live, quad }) => {
     const corners = [view.project(quad.corner(0, 0)), view.project(quad.corner(1, 1))];
     const box = new Box2().setFromPoints(corners).intersect(SCREEN).expandByScalar(-1e-6);
@@ -55,47 +55,50 @@ function checkExplanations({ sorter }, parts) {
   }
 }
 
-function checkPicks(game, parts, view, column) {
-  const { width, height, random } = game;
-  const topmost = [];
-  for (const { live, quad } of parts) {
-    const raster = rasterize(quad, view, width, height);
-    if (column < raster.left || column >= raster.right) continue;
-    for (const { row, unsure } of raster.fragmentsIn(column)) topmost[row] = { live, unsure };
-  }
-  for (let row = random.int(0, 7); row < height; row += 8) {
-    const [expected, actual] = [topmost[row]?.live, game.sorter.pick(game.ndcAt(column, row), game.camera)].map(
-      labelOf,
-    );
-    demand(
-      topmost[row]?.unsure || expected === actual,
-      () => `(${column}, ${row}) shows ${expected} but picks ${actual}.`,
-    );
+function checkPicks(game, topmostAt, column) {
+  for (let row = game.random.int(0, 7); row < game.height; row += 8) {
+    const { live, unsure } = topmostAt(row) ?? {};
+    const [expected, actual] = [live, game.sorter.pick(game.ndcAt(column, row), game.camera)].map(labelOf);
+    demand(unsure || expected === actual, () => `(${column}, ${row}) shows ${expected} but picks ${actual}.`);
   }
 }
 
-/** Compares the sort that has just been made with the reference's order in one random column of the screen. */
+function checkSequence(game, all, view) {
+  // What is drawn with a footprint may be cut where another crosses it, and then has no one place in the order.
+  const parts = all.filter(({ part }) => !(part.things.at(-1).line?.length > 1));
+  const ofActors = parts.filter(({ live }) => live.spriteId === undefined);
+  checkDepths(game, ofActors, view);
+  checkExplanations(game, parts);
+}
+
+/** Compares the sort that has just been made with the reference's order, and its picks in one random column. */
 export function checkOrder(game) {
   const { sorter } = game.twin();
   const [nodes, twins] = [nodesIn(game.sorter), nodesIn(sorter)];
   const view = viewOf(game.camera);
   const column = game.random.int(8, game.width - 8);
-  const parts = paintersOrder(sorter, game.camera, game.ndcAt(column, 0).x).map((part) => ({
-    live: { object: nodes[twins.indexOf(part.object)], spriteId: part.spriteId },
-    quad: quadOf(part, view),
-    // What is drawn with a wall has no one place in the order.
-    isWhole: !twins.some((wall) => sortOf(wall)?.footprint && isInside(part.unit, wall)),
-  }));
-  const whole = parts.filter(({ isWhole }) => isWhole);
+  const drawn = paintersOrder(sorter, game.camera).map((part) => {
+    const quad = quadOf(part, view);
+    const live = { object: nodes[twins.indexOf(part.object)], spriteId: part.spriteId };
+    return { part, quad, live, raster: rasterize(quad, view, game.width, game.height) };
+  });
+  const pairs = pairsOf(
+    drawn.map(({ part }) => part),
+    view,
+    game.width,
+    game.height,
+  );
+  const stacks = Array.from({ length: game.height }, () => []);
+  for (const each of drawn.filter(({ raster }) => column >= raster.left && column < raster.right)) {
+    for (const { row, unsure } of each.raster.fragmentsIn(column)) stacks[row].push({ ...each, unsure });
+  }
+  for (const stack of stacks) pairs?.sort(stack, column);
   try {
     checkWorldMatrices(nodes);
-    checkDepths(
-      game,
-      whole.filter(({ live }) => live.spriteId === undefined),
-      view,
-    );
-    checkExplanations(game, whole);
-    checkPicks(game, parts, view, column);
+    // Among solids only what overlaps has an order.
+    const sequences = pairs ? stacks.filter((_, row) => row % 4 === 0) : [drawn];
+    for (const parts of sequences) checkSequence(game, pairs ? parts.filter(({ unsure }) => !unsure) : parts, view);
+    checkPicks(game, (row) => stacks[row].at(-1), column);
   } catch (error) {
     error.message += `\nSeed ${game.seed}, after:\n${game.log.slice(-8).join('\n')}`;
     throw error;

@@ -38,7 +38,8 @@ const tree = {
   addWall: adding((game) => {
     const wall = game.newActor('wall');
     const rise = game.random.pick([-12, -6, 6, 12]);
-    sortOf(wall).footprint = [game.offset(-12, -rise), game.offset(12, rise)];
+    if (game.random.chance(0.7)) sortOf(wall).footprint = [game.offset(-12, -rise), game.offset(12, rise)];
+    if (game.random.chance(0.5)) sortOf(wall).height = game.random.pick([0, 8]) / game.pixelsPerUnit;
     return wall;
   }),
   addGroup(game) {
@@ -102,6 +103,7 @@ const actors = {
       ...LEVELS,
       originMode: ORIGIN_MODES,
       sortOffset: [down(game, 0), down(game, -8), down(game, 5)],
+      elevation: [0, 8 / game.pixelsPerUnit],
       sortingMode: ['depth-offset', 'render-order'],
       updateMode: ['when-moved', 'when-moved', 'once', 'every-frame', 'manual'],
       movementThreshold: [0, 0, 3],

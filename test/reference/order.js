@@ -1,7 +1,7 @@
 // Steps 2 to 4 of the order. The reference has no memory: it reads every origin and all bounds afresh.
 import { Vector3 } from 'three';
 import { copyingOnce, optionsOf } from './options.js';
-import { footprintPointAt, originOf, sortValueOf } from './origins.js';
+import { originOf, sortValueOf } from './origins.js';
 import { snap, toVector3, viewOf, worldMatrixOf, worldPositionOf } from './space.js';
 import { actorsIn, anatomyOf, isDrawable, isShown, kindOf, membersOf, sortOf, sortOptionsOf, walk } from './tree.js';
 
@@ -27,10 +27,9 @@ function liveSpriteIds(batch) {
 }
 
 class Painter {
-  constructor(sorter, camera, ndcX) {
+  constructor(sorter, camera) {
     this.sorter = sorter;
     this.view = viewOf(camera);
-    this.ndcX = ndcX;
     this.actors = new Set(actorsIn(sorter));
     this.hosts = new Map();
     for (const actor of this.actors) {
@@ -67,6 +66,12 @@ class Painter {
     };
   }
 
+  /** An actor inside another is lifted with it. A guest is not lifted with its host. */
+  elevationOf(node) {
+    if (!node || node === this.sorter) return 0;
+    return this.elevationOf(node.parent) + (this.actors.has(node) ? (this.rulesFor(node)('elevation') ?? 0) : 0);
+  }
+
   rulesFor(node) {
     return (name) => sortOptionsOf(node)?.[name] ?? this.sorter.defaults[name] ?? this.sorter[name];
   }
@@ -74,10 +79,6 @@ class Painter {
   pointOf(node) {
     if (node.type === 'SortGroup') return worldPositionOf(node).add(toVector3(optionsOf(node).sortOffset));
     const option = this.rulesFor(node);
-    if (option('footprint')) {
-      const point = footprintPointAt(node, option('footprint'), this.view, this.ndcX);
-      return point.add(toVector3(option('sortOffset') ?? [0, 0, 0]));
-    }
     const { drawables, sortOrigin, visualRoot } = anatomyOf(node);
     const measured = drawables.filter((part) => this.levelOf(part).layer === this.levelOf(node).layer);
     const fallback = drawables.slice(0, 1);
@@ -91,27 +92,64 @@ class Painter {
     return sortValueOf(this.pointOf(node), this.rulesFor(node), this.view);
   }
 
-  drawList(container) {
-    const items = membersOf(container)
-      .filter((node) => !this.hosts.has(node))
-      .flatMap((node) => {
-        if (kindOf(node) === 'batch') return this.batchItems(node);
-        const parts = kindOf(node) === 'block' ? this.drawList(node) : this.drawActor(node);
-        return [{ value: this.valueFor(node), tie: 1, parts }];
-      });
-    const ordered = container.order === 'tree' ? items : sortedBy(items, ({ value, tie }) => [value, tie]);
-    return ordered.flatMap(({ parts }) => parts);
+  /** Where a point is among solids. */
+  placeOf(point, node) {
+    return { x: this.view.project(point).x, value: sortValueOf(point, this.rulesFor(node), this.view) };
   }
 
-  /** On a tie, batch sprites are behind actors. */
-  batchItems(batch) {
+  /** The `top` and the `line` of an actor that is a solid. */
+  solidOf(actor) {
+    const option = this.rulesFor(actor);
+    const [footprint, height] = [option('footprint'), option('height') ?? null];
+    if (kindOf(actor) !== 'actor' || (!footprint && height === null)) return {};
+    const offset = toVector3(option('sortOffset') ?? [0, 0, 0]);
+    const points = footprint?.map((point) => toVector3(point).applyMatrix4(worldMatrixOf(actor)));
+    return {
+      top: this.elevationOf(actor) + (height ?? Infinity),
+      line: points?.map((point) => ({
+        x: this.view.project(point).x,
+        value: this.placeOf(point.add(offset), actor).value,
+      })) ?? [this.placeOf(this.pointOf(actor), actor)],
+    };
+  }
+
+  /** Each part is left with the `things` that it is drawn with: a member of each list that it is in, outermost first. */
+  drawList(list) {
+    const things = membersOf(list)
+      .filter((node) => !this.hosts.has(node))
+      .flatMap((node) => {
+        if (kindOf(node) === 'batch') return this.batchThings(node);
+        return {
+          ...this.placeOf(this.pointOf(node), node),
+          ...this.levelOf(node),
+          ...(list.order !== 'tree' && this.solidOf(node)),
+          elevation: this.elevationOf(node),
+          parts: kindOf(node) === 'block' ? this.drawList(node) : this.drawActor(node),
+        };
+      })
+      .map((thing, index) => ({ ...thing, index, list }));
+    // On a tie, batch sprites are behind actors.
+    const ordered = list.order === 'tree' ? things : sortedBy(things, ({ value, isSprite }) => [value, +!isSprite]);
+    return ordered.flatMap((thing, turn) => {
+      thing.turn = turn;
+      for (const part of thing.parts) part.things.unshift(thing);
+      return thing.parts;
+    });
+  }
+
+  batchThings(batch) {
     const matrix = worldMatrixOf(batch);
     const level = this.levelOf(batch);
     return liveSpriteIds(batch).flatMap((spriteId) => {
-      const { x, y, sortOffset, visible } = batch.getSpriteAt(spriteId);
-      const point = new Vector3(x, y + sortOffset, 0).applyMatrix4(matrix);
-      const parts = [{ object: batch, actor: batch, unit: batch, spriteId, ...level }];
-      return visible ? [{ value: sortValueOf(point, this.rulesFor(batch), this.view), tie: 0, parts }] : [];
+      const { x, y, sortOffset, elevation, visible } = batch.getSpriteAt(spriteId);
+      const thing = {
+        x: this.view.project(new Vector3(x, y, 0).applyMatrix4(matrix)).x,
+        value: this.placeOf(new Vector3(x, y + sortOffset, 0).applyMatrix4(matrix), batch).value,
+        elevation: elevation * new Vector3().setFromMatrixColumn(matrix, 1).length(),
+        isSprite: true,
+        parts: [{ object: batch, actor: batch, unit: batch, spriteId, things: [], ...level }],
+      };
+      return visible ? thing : [];
     });
   }
 
@@ -128,7 +166,8 @@ class Painter {
       const [figure, liner] = ['silhouette', 'outline']
         .map((option) => this.ownerOf(option, actor))
         .map((owner) => (owner && level.layer === this.levelOf(owner).layer ? owner : null));
-      return [{ object: part, actor, unit: this.unitOf(actor), figure, liner, ...level }];
+      const elevation = this.elevationOf(actor);
+      return [{ object: part, actor, unit: this.unitOf(actor), figure, liner, elevation, things: [], ...level }];
     });
   }
 
@@ -152,11 +191,11 @@ class Painter {
 }
 
 /**
- * All that a sorter draws, back to front, as `{ object, actor, unit, spriteId?, layer, z }`.
- * Only footprints make the order depend on `ndcX`, the screen column.
+ * All that a sorter draws, back to front by sort value, as `{ object, actor, unit, spriteId?, layer, z }`.
+ * Solids have no place in one order: `Pairs` applies their rules at each pixel.
  */
-export const paintersOrder = copyingOnce((sorter, camera, ndcX = 0) => {
+export const paintersOrder = copyingOnce((sorter, camera) => {
   // What is hidden keeps its place, since it may host something that shows.
-  const parts = new Painter(sorter, camera, ndcX).drawList(sorter).filter(({ object }) => isShown(object));
+  const parts = new Painter(sorter, camera).drawList(sorter).filter(({ object }) => isShown(object));
   return sortedBy(parts, ({ layer, z }) => [layer, z]).filter(({ object }) => object.layers.test(camera.layers));
 });

@@ -45,22 +45,35 @@ function pivotUnder(box, frame, actor) {
   }
 }
 
-/** The middle of the bounds' low end. The bounds are a box in the space of the innermost node that holds them all. */
-function baseOf(actor, drawables, mode, up, view) {
+function middleOfLowest(points, up) {
+  const heights = points.map((point) => point.dot(up));
+  const [least, most] = [Math.min(...heights), Math.max(...heights)];
+  const lowest = points.filter((_, index) => isNear(heights[index], least, most - least + 1e-3));
+  return lowest.reduce((sum, point) => sum.add(point), new Vector3()).divideScalar(lowest.length);
+}
+
+/** A billboard that stands on its anchor is only that point, whichever way it faces. */
+const hangs = (part, mode, view) =>
+  Boolean(part.isSprite || (optionsOf(part).billboard && extentOf(part, mode, view).length > 1));
+
+/**
+ * The middle of the bounds' low end. The bounds are a box in the space of the innermost node that holds them all.
+ * `onGround`, it is a point of that box.
+ */
+function baseOf(actor, drawables, mode, up, view, onGround) {
   let frame = drawables[0];
   while (!drawables.every((each) => isInside(each, frame))) frame = frame.parent;
-  const [billboards, solids] = [true, false].map((is) => drawables.filter((each) => Boolean(each.isSprite) === is));
+  const [billboards, solids] = [true, false].map((is) => drawables.filter((each) => hangs(each, mode, view) === is));
   const box = boxIn(frame, [
     ...solids.flatMap((each) => extentOf(each, mode, view)),
     ...billboards.map(worldPositionOf),
   ]);
   const matrix = worldMatrixOf(frame);
   const pivot = mode === 'auto' && up.dot(view.up) > 0 && pivotUnder(box, frame, actor);
-  const lows = [
-    ...(solids.length === 0 ? [] : pivot ? [pivot] : cornersOf(box).map((corner) => corner.applyMatrix4(matrix))),
-    ...billboards.flatMap((each) => extentOf(each, mode, view)),
-  ];
+  const ends = solids.length === 0 ? [] : pivot ? [pivot] : cornersOf(box).map((corner) => corner.applyMatrix4(matrix));
   const centre = box.getCenter(new Vector3()).applyMatrix4(matrix);
+  if (onGround) return pivot || (ends.length > 0 ? middleOfLowest(ends, up) : centre);
+  const lows = [...ends, ...billboards.flatMap((each) => extentOf(each, mode, view))];
   return centre.addScaledVector(up, Math.min(...lows.map((point) => point.dot(up))) - centre.dot(up));
 }
 
@@ -74,29 +87,25 @@ export function originOf({ actor, option, sortOrigin, visualRoot, measured }, vi
   const drawables = mode === 'target-bounds' ? [option('targetPrimitive') ?? measured[0]].filter(Boolean) : measured;
   if (mode === 'actor' || drawables.length === 0) return position.add(offset);
   const up = toVector3(option('boundsBaseAxis') ?? view.up).normalize();
-  const base = baseOf(actor, drawables, mode, up, view);
+  const onGround = view.isTilted && !option('sortAxis');
+  const base = baseOf(actor, drawables, mode, up, view, onGround);
   if (visualRoot === actor) return base.add(offset);
   // A jump does not count: in 'auto' nothing above the actor's position does, and else what the visual root adds there.
   const height = base.clone().sub(position).dot(up);
-  const jump = mode === 'auto' ? height : worldPositionOf(visualRoot).sub(worldPositionOf(visualRoot.parent)).dot(up);
-  return base.addScaledVector(up, -Math.max(0, Math.min(height, jump))).add(offset);
-}
-
-/** The point of a footprint in the screen column at `ndcX`, held constant past the line's ends. */
-export function footprintPointAt(actor, footprint, view, ndcX) {
-  const matrix = worldMatrixOf(actor);
-  const line = footprint
-    .map((point) => toVector3(point).applyMatrix4(matrix))
-    .map((point) => ({ point, x: view.project(point).x }))
-    .sort((a, b) => a.x - b.x);
-  const next = line.findIndex(({ x }) => x > ndcX);
-  if (next <= 0) return line.at(next).point;
-  const [from, to] = [line[next - 1], line[next]];
-  return from.point.lerp(to.point, (ndcX - from.x) / (to.x - from.x));
+  const jump =
+    mode === 'auto' ? base.clone().sub(position) : worldPositionOf(visualRoot).sub(worldPositionOf(visualRoot.parent));
+  const excess = Math.min(height, jump.dot(up));
+  if (excess > 1e-9) base.addScaledVector(onGround ? jump.divideScalar(jump.dot(up)) : up, -excess);
+  return base.add(offset);
 }
 
 /** The larger value is in front. */
 export function sortValueOf(point, option, view) {
-  const axis = option('sortAxis') ? toVector3(option('sortAxis')) : view.up.clone().negate();
+  const down = view.up.clone().negate();
+  const axis = option('sortAxis')
+    ? toVector3(option('sortAxis'))
+    : view.isTilted
+      ? down.projectOnPlane(view.lift)
+      : down;
   return snap(point.dot(axis)) * (option('invertSort') ? -1 : 1);
 }

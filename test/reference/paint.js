@@ -1,12 +1,13 @@
-import { Color, NormalBlending } from 'three';
+import { Color } from 'three';
 import { styledQuadOf } from './looks.js';
 import { copyingOnce } from './options.js';
 import { paintersOrder } from './order.js';
+import { pairsOf } from './Pairs.js';
 import { rasterize } from './raster.js';
 import { viewOf } from './space.js';
-import { blend, isOpen, silhouettesIn, withOutlines } from './stacks.js';
+import { blend, isInDoubt, isOpen, silhouettesIn, withOutlines } from './stacks.js';
 import { toLinear, toSrgb } from './texels.js';
-import { actorsIn, sortOptionsOf } from './tree.js';
+import { sortOptionsOf } from './tree.js';
 
 /** `background` is a colour or a whole picture. */
 function backgroundAt(background, pixel) {
@@ -32,38 +33,31 @@ export const paint = copyingOnce((world) => {
     topmost: new Array(width * height).fill(null),
   };
 
-  const rasters = new Map();
-  function withRaster(part) {
-    const key = `${part.object.id}/${part.spriteId}`;
-    if (!rasters.has(key)) {
-      const quad = styledQuadOf(part, view);
-      const reach = part.liner && quad.fader?.opacity !== 0 ? sortOptionsOf(part.liner).outline.width : 0;
-      rasters.set(key, { quad, raster: rasterize(quad, view, width, height, reach) });
-    }
-    return { part, ...rasters.get(key) };
-  }
   const outside = (objects) => objects.map((object) => ({ object }));
-  const orderAt = (ndcX) => [...outside(behind), ...paintersOrder(sorter, camera, ndcX), ...outside(inFront)];
-  const hasFootprints = actorsIn(sorter).some((actor) => sortOptionsOf(actor)?.footprint);
+  const order = [...outside(behind), ...paintersOrder(sorter, camera), ...outside(inFront)].map((part) => {
+    const quad = styledQuadOf(part, view);
+    const reach = part.liner && quad.fader?.opacity !== 0 ? sortOptionsOf(part.liner).outline.width : 0;
+    return { part, quad, raster: rasterize(quad, view, width, height, reach) };
+  });
+  const pairs = pairsOf(
+    order.map(({ part }) => part),
+    view,
+    width,
+    height,
+  );
+  const figures = order.flatMap(({ part, raster }) => (part.figure && raster.isInView ? part.figure : []));
 
-  let order;
   for (let column = 0; column < width; column++) {
-    if (!order || hasFootprints) order = orderAt(((column + 0.5) / width) * 2 - 1).map(withRaster);
-    const figures = order.flatMap(({ part, raster }) => (part.figure && raster.isInView ? part.figure : []));
     const stacks = Array.from({ length: height }, () => []);
-    const figured = new Set();
     for (const { part, quad, raster } of order) {
       if (column < raster.left || column >= raster.right) continue;
-      for (const { row, color, isNear, unsure } of raster.fragmentsIn(column)) {
-        // Nothing covers a doubt about a silhouette or an outline.
-        if (part.figure || part.liner) figured.add(row);
-        const covers = color?.[3] === 1 && !quad.fader && (quad.blending ?? NormalBlending) === NormalBlending;
-        if (unsure || (covers && !figured.has(row))) picture.unsure[row * width + column] = unsure ? 1 : 0;
-        if (color || isNear) stacks[row].push({ part, quad, color, isNear });
-      }
+      for (const { row, ...fragment } of raster.fragmentsIn(column)) stacks[row].push({ part, quad, ...fragment });
     }
-    stacks.forEach((stack, row) => {
+    stacks.forEach((fragments, row) => {
       const pixel = row * width + column;
+      pairs?.sort(fragments, column);
+      const stack = fragments.filter(({ color, isNear }) => color || isNear);
+      picture.unsure[pixel] = isInDoubt(fragments) || isOpen(stack);
       const ground = { color: backgroundAt(background, pixel), quad: {} };
       const all = [ground, ...withOutlines(stack), ...silhouettesIn(stack, figures)];
       for (let channel = 0; channel < 3; channel++) {
@@ -71,7 +65,6 @@ export const paint = copyingOnce((world) => {
         picture.data[4 * pixel + channel] = Math.round(255 * (blending === 'linear' ? toSrgb(value) : value));
       }
       picture.data[4 * pixel + 3] = 255;
-      if (isOpen(stack)) picture.unsure[pixel] = 1;
       picture.topmost[pixel] =
         stack.findLast(({ part, quad, color }) => part.actor && color && quad.fader?.opacity !== 0)?.part ?? null;
     });

@@ -36,10 +36,21 @@ function spriteQuad(sprite, owner, matrix) {
   };
 }
 
-function batchSpriteQuad(batch, id) {
+/** A matrix with the same place and size, turned to the camera. */
+function facing(matrix, { right, up, toward }, mirrors) {
+  const scale = new Vector3().setFromMatrixScale(matrix);
+  if (mirrors && matrix.determinant() < 0) scale.x *= -1;
+  return new Matrix4().makeBasis(right, up, toward).scale(scale).copyPosition(matrix);
+}
+
+function batchSpriteQuad(batch, id, view) {
   const sprite = batch.getSpriteAt(id);
-  const matrix = worldMatrixOf(batch)
-    .multiply(new Matrix4().makeTranslation(sprite.x, sprite.y + sprite.elevation, 0))
+  const feet = worldMatrixOf(batch).multiply(new Matrix4().makeTranslation(sprite.x, sprite.y, 0));
+  const yAxis = new Vector3().setFromMatrixColumn(feet, 1);
+  const lift = batch.billboard ? view.lift.clone().multiplyScalar(yAxis.length()) : yAxis;
+  const matrix = new Matrix4()
+    .makeTranslation(lift.multiplyScalar(sprite.elevation))
+    .multiply(batch.billboard ? facing(feet, view, false) : feet)
     .multiply(new Matrix4().makeRotationZ(sprite.rotation))
     .multiply(new Matrix4().makeScale(sprite.scaleX, sprite.scaleY, 1));
   return spriteQuad(sprite, batch, matrix);
@@ -63,13 +74,21 @@ function planeCorner(mesh) {
   return (u, v) => new Vector3(min.x + u * (max.x - min.x), min.y + v * (max.y - min.y), min.z).applyMatrix4(matrix);
 }
 
-/** The quad of a SpriteMesh, a batch's sprite, a Sprite or a Mesh with a PlaneGeometry. */
-export function quadOf({ object, spriteId }, view) {
-  if (spriteId !== undefined) return batchSpriteQuad(object, spriteId);
-  if (object.type === 'SpriteMesh') return spriteQuad(optionsOf(object), object, worldMatrixOf(object));
+function objectQuad(object, view) {
+  if (object.type === 'SpriteMesh') {
+    const matrix = worldMatrixOf(object);
+    return spriteQuad(optionsOf(object), object, object.billboard ? facing(matrix, view, true) : matrix);
+  }
   const { map, color, opacity, alphaTest, transparent } = [object.material].flat()[0];
   const corner = object.isSprite ? billboardCorner(object, view) : planeCorner(object);
   return { corner, map, frame: wholeImage(map), color, opacity, alphaTest, blends: transparent };
+}
+
+/** The quad of a SpriteMesh, a batch's sprite, a Sprite or a Mesh with a PlaneGeometry. */
+export function quadOf({ object, spriteId, elevation = 0 }, view) {
+  if (spriteId !== undefined) return batchSpriteQuad(object, spriteId, view);
+  const quad = objectQuad(object, view);
+  return { ...quad, corner: (u, v) => quad.corner(u, v).addScaledVector(view.lift, elevation) };
 }
 
 /** Returns `(x, y) => [r, g, b, a]`: the linear colour that a quad draws for a texel of its frame, or null for none. */

@@ -35,9 +35,9 @@ export function rasterize(quad, view, width, height, reach = 0) {
   const ways = steps.flatMap((x) => steps.map((y) => [x, y])).filter((way) => Math.hypot(...way) <= reach + 0.5);
   const isNearAt = (x, y) => ways.some((way) => colorAt(x, y, way)?.[3] >= 0.5);
 
-  function fragmentsIn(column) {
+  function fragmentsIn(column, top = 0, bottom = height) {
     const fragments = [];
-    for (let row = Math.max(low.y, 0); row < Math.min(high.y, height); row++) {
+    for (let row = Math.max(low.y, top); row < Math.min(high.y, bottom); row++) {
       const color = colorAt(column + 0.5, row + 0.5);
       const isNear = isNearAt(column + 0.5, row + 0.5);
       const unsure = NUDGES.map(([x, y]) => [column + 0.5 + x, row + 0.5 + y]).some(
@@ -49,5 +49,5 @@ export function rasterize(quad, view, width, height, reach = 0) {
   }
 
   const isInView = high.x > 0 && low.x < width && high.y > 0 && low.y < height;
-  return { isInView, left: low.x, right: area ? high.x : low.x, fragmentsIn };
+  return { isInView, left: low.x, right: area ? high.x : low.x, low, high, fragmentsIn };
 }

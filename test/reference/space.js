@@ -30,5 +30,8 @@ export function viewOf(camera) {
   const [right, up, toward] = [0, 1, 2].map((axis) => new Vector3().setFromMatrixColumn(matrix, axis).normalize());
   const worldToCamera = matrix.clone().invert();
   const project = (point) => point.clone().applyMatrix4(worldToCamera).applyMatrix4(camera.projectionMatrix);
-  return { right, up, toward, project, layers: camera.layers };
+  // A camera that is neither level with the ground nor straight above it is tilted. The scenes tilt it only over XZ.
+  const isTilted = toward.y > 0.1 && up.y > 0.05;
+  const lift = isTilted ? new Vector3(0, 1, 0) : up;
+  return { right, up, toward, isTilted, lift, project, layers: camera.layers };
 }

@@ -1,5 +1,5 @@
 // What becomes of one pixel's fragments, which are `{ part, quad, color, isNear }` from back to front.
-import { AdditiveBlending, Color, MultiplyBlending } from 'three';
+import { AdditiveBlending, Color, MultiplyBlending, NormalBlending } from 'three';
 import { toSrgb } from './texels.js';
 import { sortOptionsOf } from './tree.js';
 
@@ -51,6 +51,17 @@ export function blend(stack, channel, blending) {
     // Only a target of floats holds more than white.
     return Math.min(below + value * alpha, blending === 'linear' ? Infinity : 1);
   }, 0);
+}
+
+/** Whether a fragment on a texel's edge may show. Nothing covers a doubt about a silhouette or an outline. */
+export function isInDoubt(fragments) {
+  let [isUnsure, isFigured] = [false, false];
+  for (const { part, quad, color, unsure } of fragments) {
+    isFigured ||= Boolean(part.figure || part.liner);
+    const covers = color?.[3] === 1 && !quad.fader && (quad.blending ?? NormalBlending) === NormalBlending;
+    if (unsure || (covers && !isFigured)) isUnsure = unsure;
+  }
+  return isUnsure;
 }
 
 /**

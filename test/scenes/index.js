@@ -7,5 +7,7 @@ export * from './models.js';
 export { createRandom } from './random.js';
 export { FEATURES, PICKED_FEATURES, randomFeatures, randomScene } from './random-scene.js';
 export * from './saving.js';
+export * from './solids.js';
 export { addWall } from './walls.js';
 export { World } from './world.js';
+export { Yard } from './yard.js';

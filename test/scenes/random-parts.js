@@ -77,6 +77,7 @@ export class RandomParts {
     const { pick, color, chance } = this.random;
     return {
       ...(this.sometimes('blending', 0.15) && { blending: pick([AdditiveBlending, MultiplyBlending]) }),
+      ...(this.sometimes('billboards') && { billboard: true }),
       ...(this.features.flashes && { flashColor: color() }),
       ...(this.effects.length > 0 && chance(0.5) && { effect: pick(this.effects) }),
     };

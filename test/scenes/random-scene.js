@@ -2,6 +2,7 @@ import { Group, Object3D } from 'three';
 import { drawTexture, figure } from './art.js';
 import { createRandom } from './random.js';
 import { RandomParts } from './random-parts.js';
+import { addCube, addDeck, tileAt } from './solids.js';
 import { World } from './world.js';
 
 /** What a random scene can hold. With none, it has one-part masked actors on whole pixels. */
@@ -11,6 +12,7 @@ export const FEATURES = [
   ...['groups', 'hosts', 'batches', 'softBatches', 'footprints', 'silhouettes'],
   ...['xz', 'rolled', 'tilted', 'far', 'tiles', 'habits', 'cameraLayers'],
   ...['packed', 'blending', 'flashes', 'fades', 'outlines', 'lean', 'shade'],
+  ...['terraces', 'bridges', 'elevations', 'billboards'],
 ];
 
 /** `pick` sees no effect, so its tests leave out the one that moves a sprite. */
@@ -19,7 +21,9 @@ export const PICKED_FEATURES = FEATURES.filter((feature) => feature !== 'lean');
 /** About half of the features, chosen by the seed. */
 export function randomFeatures(seed, allowed = FEATURES) {
   const random = createRandom(seed ^ 0x5eed);
-  return FEATURES.filter((feature) => random.chance(0.45) && allowed.includes(feature));
+  const chosen = FEATURES.filter((feature) => random.chance(0.45) && allowed.includes(feature));
+  // Sorted from the top down, a terrace's fronts are at its back, and nearly all its rules form rings.
+  return chosen.includes('invert') ? chosen.filter((feature) => !['terraces', 'bridges'].includes(feature)) : chosen;
 }
 
 function randomView({ pick }, { xz, rolled, tilted, far, tiles, invert }, { width = 128, height = 128 }) {
@@ -65,6 +69,7 @@ class SceneBuilder extends RandomParts {
     const { pick, color } = this.random;
     return {
       ...this.level(),
+      ...(this.sometimes('elevations') && { elevation: pick([-4, 8, 16, 32]) / this.world.pixelsPerUnit }),
       ...(this.sometimes('renderOrderMode', 0.4) && { sortingMode: 'render-order' }),
       ...(this.sometimes('silhouettes', 0.1) && { silhouette: { color: color(), opacity: pick([0.5, 1]) } }),
       ...(this.sometimes('outlines', 0.2) && {
@@ -151,7 +156,6 @@ class SceneBuilder extends RandomParts {
     this.world.actors.push(actor);
   }
 
-  // At the centre of a pixel column these slopes never give a whole number, so a wall ties only with another wall.
   addWall(name, parent) {
     const { world, random } = this;
     const [first, second] = [random.pick([-1, -0.5, 0.5, 1]), random.pick([-1, -0.5, 0.5, 1])];
@@ -167,6 +171,46 @@ class SceneBuilder extends RandomParts {
     const wall = world.actor(...this.spot(), part, { name, parent, footprint, ...this.level() });
     if (this.sometimes('flips')) wall.scale.x = -1;
     world.actors.push(wall);
+  }
+
+  /** An actor on a surface, perhaps with a shadow. */
+  addStander(name, parent, spot, elevation) {
+    const { world, random } = this;
+    const parts = this.partsOf(name);
+    if (random.chance(0.5)) parts.push(world.block(16, 6, random.color(), { at: [0, 3], sortLayer: -1, opacity: 0.6 }));
+    const options = { ...this.sortOptions(), name, parent, elevation: elevation / world.pixelsPerUnit };
+    world.actors.push(world.actor(...spot, parts, options));
+  }
+
+  /** Three tiles square, each with a stack of cubes. */
+  addTerrace(name, parent) {
+    const { world, random } = this;
+    const [left, top] = this.spot();
+    for (let tile = 0; tile < 9; tile++) {
+      const [x, y] = tileAt(tile % 3, Math.floor(tile / 3));
+      const cubes = random.int(0, 2);
+      for (let cube = 0; cube < cubes; cube++) {
+        const art = {
+          ...(this.sometimes('soft') && { alpha: 0.6 }),
+          ...(this.sometimes('userMeshes') && { user: random.pick(['masked', 'lit', 'transparent']) }),
+        };
+        const options = { name: `${name} cube ${tile}.${cube}`, parent, elevation: 16 * cube, ...art };
+        world.actors.push(addCube(world, left + x, top + y, random.color(), options));
+      }
+      const spot = [left + x + random.int(-6, 6), top + y + random.int(-4, 4)];
+      if (random.chance(0.4)) this.addStander(`${name} walker ${tile}`, parent, spot, 16 * cubes);
+    }
+  }
+
+  addBridge(name, parent) {
+    const { world, random } = this;
+    const [x, y] = this.spot();
+    const [elevation, height] = [random.pick([8, 16, 32]), random.pick([0, 0, 4])];
+    const options = { name, parent, elevation: elevation - height, height, opacity: this.sometimes('soft') ? 0.6 : 1 };
+    world.actors.push(addDeck(world, x, y, [64, 20], random.color(), options));
+    for (const [index, level] of [elevation, elevation, 0].entries()) {
+      this.addStander(`${name} walker ${index}`, parent, [x + random.int(-30, 30), y - random.int(1, 19)], level);
+    }
   }
 
   addBatch(name, parent, arts) {
@@ -195,6 +239,7 @@ class SceneBuilder extends RandomParts {
           elevation: pixels(random.int(0, 8)),
           sortOffset: pixels(random.int(-8, 8)),
         }),
+        ...(this.sometimes('elevations') && { elevation: pixels(random.pick([8, 16, 32])) }),
         ...(arts === this.soft && random.chance(0.3) && { opacity: 0.6 }),
       });
       if (this.sometimes('hidden', 0.1)) batch.setVisibleAt(id, false);
@@ -212,6 +257,8 @@ class SceneBuilder extends RandomParts {
         this.sometimes('bare', 0.4) ? this.addBareActor(`bare ${id}`, parent) : this.addActor(`actor ${id}`, parent),
       ),
       ...times(features.footprints ? 4 : 0, (id, parent) => this.addWall(`wall ${id}`, parent)),
+      ...times(features.terraces ? 1 : 0, (id, parent) => this.addTerrace(`terrace ${id}`, parent)),
+      ...times(features.bridges ? 2 : 0, (id, parent) => this.addBridge(`bridge ${id}`, parent)),
       ...times(features.batches ? 2 : 0, (id, parent) => this.addBatch(`batch ${id}`, parent, this.hard)),
       ...times(features.softBatches ? 2 : 0, (id, parent) => this.addBatch(`batch ${id}`, parent, this.soft)),
     ];
