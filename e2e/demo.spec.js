@@ -4,7 +4,7 @@ import { test as base, expect } from '@playwright/test';
 import { PNG } from 'pngjs';
 import { serveDemo } from '../demo/serve.mjs';
 
-const GAMES = { Village: 'village', Crowd: 'crowd', Café: 'cafe', Courtyard: 'courtyard' };
+const GAMES = { Village: 'village', Crowd: 'crowd', Café: 'cafe', Courtyard: 'courtyard', Gorge: 'gorge' };
 const DOCS = readdirSync(new URL('../docs', import.meta.url)).filter((file) => file.endsWith('.md'));
 
 const test = base.extend({
@@ -176,6 +176,37 @@ test('café: the player goes in at the door, sits down and stands up', async ({ 
 test('courtyard: each feature can be switched off', async ({ page }) => {
   await open(page, 'courtyard');
   await expectSwitchesToWork(page, ['Wall footprints', 'Fence footprints', 'Lantern', '3D prop sorted', 'Silhouette']);
+});
+
+test('gorge: the player climbs the stairs, crosses the bridge and comes down by the blocks', async ({ page }) => {
+  await open(page, 'gorge');
+  await expectSwitchesToWork(page, ['Height']);
+  await toggle(page, 'Pause').uncheck();
+  const elevation = reading(page, 'Elevation');
+  await page.keyboard.down('ArrowUp');
+  await expect(elevation).toHaveText('36', { timeout: 20_000 });
+  await page.keyboard.up('ArrowUp');
+
+  // The river can be crossed only by the bridge. The view is 340 units wide, at the world's left end.
+  const { height } = await canvas(page).boundingBox();
+  await canvas(page).click({ position: { x: 640, y: height / 2 + 2 * (155 - 40) } });
+  await until(async () => (await player(page)).x).toBeGreaterThan(200);
+  await expect(elevation).toHaveText('36');
+  await expect(elevation).toHaveText('0', { timeout: 20_000 });
+  expect((await player(page)).x).toBeGreaterThan(300);
+});
+
+test('ruins: the camera orbits by itself, and by a drag', async ({ page }) => {
+  await page.goto('ruins.html');
+  const angle = async () => Number.parseInt(await reading(page, 'Camera').textContent(), 10);
+  await until(angle).toBeGreaterThan(-25);
+  await toggle(page, 'Pause').check();
+  const [before, usual] = [await angle(), await picture(page)];
+  await page.mouse.move(400, 300);
+  await page.mouse.down();
+  await page.mouse.move(250, 300, { steps: 5 });
+  await until(angle).toBeGreaterThan(before + 50);
+  expect(countChanges(usual, await picture(page))).toBeGreaterThan(10_000);
 });
 
 test('docs: every page is served, and every link on it leads somewhere', async ({ page, site }) => {

@@ -14,7 +14,7 @@ const TALL = 2;
 const FOOT = 4;
 /** World units between the places that a route search tries. */
 const STRIDE = 3;
-const NEIGHBOURS = [
+export const NEIGHBOURS = [
   [1, 0],
   [-1, 0],
   [0, 1],

@@ -86,14 +86,14 @@ export class Stage {
     return new Vector2(position.x + ndc.x * right, position.y + ndc.y * top);
   }
 
-  /** Calls `update` with the seconds that passed, follows `target` and draws, in every frame. */
-  run(target: Vector2, update: (seconds: number) => void, afterDraw?: () => void): void {
+  /** Calls `update` with the seconds that passed, follows any `target` and draws, in every frame. */
+  run(target: Vector2 | null, update: (seconds: number) => void, afterDraw?: () => void): void {
     let previous: number | undefined;
     this.renderer.setAnimationLoop((now) => {
       update(this.paused ? 0 : Math.min((now - (previous ?? now)) / 1000, LONGEST_STEP));
       previous = now;
-      this.follow(target, 'x', this.camera.right);
-      this.follow(target, 'y', this.camera.top);
+      if (target) this.follow(target, 'x', this.camera.right);
+      if (target) this.follow(target, 'y', this.camera.top);
       // There is no call to sort: the sorter does it inside render.
       this.renderer.render(this.scene, this.camera);
       afterDraw?.();

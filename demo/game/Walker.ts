@@ -21,6 +21,8 @@ export abstract class Walker extends Prop {
   /** World units a second. */
   speed = 30;
   facing: Facing = 'down';
+  /** Radians by which the camera has turned about the ground. */
+  viewAngle = 0;
   route: Vector2[] = [];
   /** The distance walked since the last stop. */
   protected strides = 0;
@@ -97,7 +99,8 @@ export abstract class Walker extends Prop {
     }
   }
 
-  private turn({ x, y }: Vector2): void {
+  private turn(direction: Vector2): void {
+    const { x, y } = direction.clone().rotateAround(ZERO, -this.viewAngle);
     if (Math.abs(x) >= Math.abs(y) * 0.9) this.facing = x < 0 ? 'left' : 'right';
     else this.facing = y < 0 ? 'down' : 'up';
   }

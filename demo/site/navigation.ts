@@ -5,6 +5,8 @@ const PAGES = {
   Crowd: 'crowd.html',
   Café: 'cafe.html',
   Courtyard: 'courtyard.html',
+  Gorge: 'gorge.html',
+  Ruins: 'ruins.html',
   Docs: 'docs.html',
 };
 

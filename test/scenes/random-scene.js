@@ -280,7 +280,9 @@ export function randomScene(lib, seed, features = randomFeatures(seed), { count 
   const world = new World(lib, randomView(random, switches, size));
   Object.assign(world, { name: `seed ${seed} with [${features}]`, actors: [], batches: [] });
   // Far from the origin, WebGPURenderer's default float32 matrices put a turned mesh's edges on other pixels.
-  world.highPrecision = Boolean(switches.far && switches.userMeshes && (switches.rotation || switches.rolled));
+  world.highPrecision = Boolean(
+    switches.far && (switches.userMeshes || switches.habits) && (switches.rotation || switches.rolled),
+  );
   new SceneBuilder(world, random, switches).fill(count);
   return world;
 }
