@@ -126,3 +126,18 @@ test('where the rules form a ring, two ordinary actors give way, the same in eve
   }
   expect([...orders]).toEqual(['before,wall']);
 });
+
+test('solids that stand still are ordered afresh when one is raised, reshaped, hidden or comes into view', () => {
+  const game = new Game();
+  const [a, b] = ['a', 'b'].map((name, index) => addCube(game, 64, 60 + 8 * index, YELLOW, { name }));
+  const topAt = (x, y) => game.pickAt(x, y).actor.name;
+  expect(topAt(64, 50)).toBe('b');
+  Object.assign(game.sortOf(a), { footprint: [game.offset(-16, 30), game.offset(16, 30)] });
+  expect(topAt(64, 50)).toBe('a');
+  game.sortOf(b).elevation = 16;
+  expect(topAt(64, 45)).toBe('b');
+  b.visible = false;
+  expect(topAt(64, 45)).toBe('a');
+  b.visible = true;
+  expect(topAt(64, 45)).toBe('b');
+});
