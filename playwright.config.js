@@ -4,6 +4,8 @@ import { launchOptions } from './scripts/browser.mjs';
 // These open pages of their own, so they run once and not for each renderer.
 const APPS = ['demo.spec.js', 'package/**/*.spec.js', 'react/**/*.spec.js', 'examples/**/*.spec.js'];
 
+const CORE = /\/(crossing|random|batches|footprints|height|silhouettes|lights)\.spec/;
+
 /** A test tagged @webgl or @webgpu runs only on that renderer class, and one tagged @once only in the first project. */
 const rendererProject = (backend, grepInvert) => ({ name: backend, use: { backend }, testIgnore: APPS, grepInvert });
 
@@ -22,6 +24,13 @@ export default defineConfig({
     rendererProject('webgl', /@webgpu/),
     rendererProject('webgpu', /@webgl|@once/),
     rendererProject('webgpu-on-webgl2', /@webgl|@once/),
+    { ...rendererProject('webgl', /@webgpu/), name: 'llvmpipe', use: { engine: 'llvmpipe' } },
+    ...['firefox', 'webkit'].map((engine) => ({
+      name: engine,
+      use: { engine },
+      testMatch: CORE,
+      grepInvert: /@webgpu/,
+    })),
     { name: 'apps', testMatch: APPS },
   ],
 });

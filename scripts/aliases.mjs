@@ -8,5 +8,6 @@ export const aliases = [
   { find: /^three-sprite-sort\/(webgpu|react)$/, replacement: source('$1.ts') },
 ];
 
-// THREE_VERSION=oldest swaps in the oldest supported release.
-if (process.env.THREE_VERSION === 'oldest') aliases.push({ find: /^three(?=$|\/)/, replacement: 'three-oldest' });
+// THREE_VERSION swaps in the oldest release that is supported on WebGLRenderer, or on WebGPURenderer.
+const version = process.env.THREE_VERSION;
+if (version?.startsWith('oldest')) aliases.push({ find: /^three(?=$|\/)/, replacement: `three-${version}` });

@@ -40,8 +40,8 @@ export function ensureBrowser() {
 }
 
 /** Playwright launch options, with WebGL 2 and WebGPU on. */
-export function launchOptions() {
-  if (wantsLlvmpipe) {
+export function launchOptions(onLlvmpipe = wantsLlvmpipe) {
+  if (onLlvmpipe) {
     const env = { ...process.env, LIBGL_ALWAYS_SOFTWARE: '1' };
     return { executablePath: ensureBrowser(), args: [...QUIET, ...LLVMPIPE], env };
   }

@@ -1,4 +1,4 @@
-import type { Camera, Object3D } from 'three';
+import type { Camera, Layers, Object3D } from 'three';
 import { NONE } from './data/growth.js';
 import { report } from './data/problems.js';
 import { checkSequence } from './debug/sceneChecks.js';
@@ -139,18 +139,19 @@ export class CameraPass {
     list.isSelectedFrom = true;
   }
 
-  /** What the renderer is to list for the last sort. */
-  draw(): Object3D[] {
+  /** What the renderer is to list for the last sort. What is not sorted is listed once, so only `withLoose`. */
+  draw(gate: Layers | null = null, withLoose = true): Object3D[] {
     const { sequence, drawing } = this;
-    if (!this.isDrawn || drawing.dependsOnOutside || this.surface.perObject) {
+    if (!this.isDrawn || gate || drawing.queue.gate || drawing.dependsOnOutside || this.surface.perObject) {
       sequence.dropExtras(sequence.count);
-      drawing.build(this.batches);
+      drawing.queue.gate = gate;
+      drawing.build(this.batches, withLoose);
       if (sequence.entryFlags & Entry.SILHOUETTE) drawSilhouettes(sequence, drawing);
       drawing.finish();
     }
     this.isDrawn = true;
     drawing.refresh();
-    return drawing.queue.objects;
+    return drawing.queue.root.objects;
   }
 
   dispose(): void {

@@ -1,24 +1,33 @@
-import { type Camera, type Object3D, OrthographicCamera, type Scene, Vector3 } from 'three';
+import {
+  type ArrayCamera,
+  type Camera,
+  Layers,
+  Object3D,
+  OrthographicCamera,
+  type Scene,
+  Vector3,
+  type WebGLRenderer,
+} from 'three';
 import { CameraPass, type SorterValues } from './CameraPass.js';
 import { Collector } from './collect/Collector.js';
 import { NONE } from './data/growth.js';
+import { report } from './data/problems.js';
 import { clearScratches } from './data/Sprite.js';
 import { Overlay } from './debug/Overlay.js';
 import { findOccluders } from './debug/occluders.js';
 import { offsetOf } from './depth/offsets.js';
-import { RenderWatch } from './draw/RenderWatch.js';
+import { noteRenderer, RenderWatch, rendererOf } from './draw/RenderWatch.js';
 import { checkRenderer, type Shading } from './draw/Run.js';
+import { countLightUnits, latestOf, readSurface } from './draw/readSurface.js';
 import { endLoans } from './draw/StandIn.js';
 import { Entry } from './list/DrawList.js';
 import { EVERYTHING } from './list/Scope.js';
 import type { Sequence } from './list/Sequence.js';
-import { type ActorService, type Flagged, rootOf } from './objects/family.js';
+import { GUESSED_SURFACE, type Surface } from './list/View.js';
+import { type ActorService, type Flagged, isShownIn, rootOf } from './objects/family.js';
 import { freeze, rulesOf, sortValueOf } from './order/values.js';
+import { Passes } from './Passes.js';
 import { type SortStats, writeStats } from './stats.js';
-
-/** Cameras whose passes are kept, and the sorts after which one that is not used is let go. */
-const MOST_PASSES = 8;
-const IDLE_SORTS = 600;
 
 export interface SorterSettings extends SorterValues {
   autoUpdate?: boolean;
@@ -31,9 +40,9 @@ export class Sorting implements ActorService {
   /** The last camera that was sorted for, and its pass. */
   camera: Camera | null = null;
   pass: CameraPass | null = null;
-  /** By camera, the least recently used first. */
-  private readonly passes = new Map<number, { pass: CameraPass; usedAt: number }>();
-  private sorts = 0;
+  private readonly passes = new Passes(
+    () => new CameraPass(this.collector.list, this.sorter, this.values, this.shading),
+  );
   private readonly watch: RenderWatch;
   private overlay: Overlay | null = null;
   private guess: Camera | null = null;
@@ -55,7 +64,10 @@ export class Sorting implements ActorService {
       // The user's own callback comes after the update of the matrices, and may move things.
       if (hasCallback) this.isPolled = false;
     };
-    this.watch = new RenderWatch(started, () => this.giveBack());
+    this.watch = new RenderWatch(started, (isMissed) => {
+      this.giveBack();
+      if (isMissed && isShownIn(rootOf(sorter), sorter)) report('unsupported-three', sorter);
+    });
   }
 
   /** One of the sorter's options has changed. */
@@ -72,6 +84,19 @@ export class Sorting implements ActorService {
     this.poll();
     this.isPolled = true;
     this.watch.expect(rootOf(this.sorter));
+    // A bundle would replay the draws of an earlier frame.
+    for (let above: Flagged | null = this.sorter; above; above = above.parent)
+      if (above.isBundleGroup) Object.assign(above, { needsUpdate: true });
+  }
+
+  /** What a render would list, for a renderer that compiles only what it finds by `traverse`. */
+  listFor(renderer: WebGLRenderer, camera: Camera): Object3D {
+    checkRenderer(renderer, this.shading);
+    noteRenderer(rootOf(this.sorter), renderer);
+    this.sorter.updateWorldMatrix(true, false);
+    camera.updateWorldMatrix(true, false);
+    const listed = this.render(camera, []) ?? [];
+    return Object.assign(new Object3D(), { children: listed.filter((each: Flagged) => !each.isLight) });
   }
 
   /** Sorts outside a render, by default for the last camera. With `thaws`, even if the order is frozen. */
@@ -81,7 +106,7 @@ export class Sorting implements ActorService {
     camera.updateWorldMatrix(true, false);
     this.poll();
     this.collect(camera);
-    const pass = this.passFor(camera, false);
+    const pass = this.passes.take(camera);
     if (thaws && this.collector.list.frozen) freeze(pass.aim(camera), true);
     this.sort(pass, camera);
     this.camera = given ?? this.camera;
@@ -93,24 +118,19 @@ export class Sorting implements ActorService {
     const root = rootOf(this.sorter) as Flagged & Scene;
     // Before 0.187, WebGPURenderer walks a shadow pass like any other.
     if (root.overrideMaterial && 'isShadowPassMaterial' in root.overrideMaterial) return null;
+    const depth = this.watch.enter(camera);
+    const views: Camera[] | undefined = (camera as ArrayCamera).cameras;
+    const last = { camera: this.camera, pass: this.pass };
     if (!this.isPolled) this.poll();
-    this.collect(camera);
-    const pass = this.passFor(camera, !!root.overrideMaterial);
-    pass.surface = this.watch.enter(root, pass.surface);
-    this.camera = camera;
-    this.sort(pass, camera);
-    const main = root.overrideMaterial && this.passes.get(camera.id);
-    if (main) pass.followLevels(main.pass);
-    if (pass.surface.perObject) this.watch.awaitEnd(root);
-    const objects = pass.draw();
-    this.sorter.stats.drawCalls = pass.drawing.writer.count;
-    clearScratches();
-
-    const showsAll = helpers.some((helper) => isShownIn(root, helper) && helper.layers.test(camera.layers));
-    if (!(showsAll || pass.sequence.entryFlags & Entry.DEBUG) || root.overrideMaterial) return objects;
-    this.overlay ??= new Overlay();
-    this.overlay.paint(this.collector, pass.sequence, showsAll);
-    return [...objects, this.overlay];
+    this.collect(views?.[0] ?? camera);
+    this.passes.reserve(views?.length ?? 1);
+    const objects = views
+      ? views.flatMap((view, index) => this.draw(root, view, depth, gateFor(camera, view), index === 0))
+      : this.draw(root, camera, depth, null, true);
+    const overlay = views || root.overrideMaterial ? null : this.paintOverlay(root, camera, helpers);
+    // What is asked after a frame is about its picture, and not about a mirror's.
+    if (depth > 0 && last.pass) Object.assign(this, last);
+    return overlay ? [...objects, overlay] : objects;
   }
 
   /**
@@ -171,7 +191,7 @@ export class Sorting implements ActorService {
     const actor = this.collector.actorOf(sort);
     if (!actor) return 0;
     const camera = this.camera ?? this.guessCamera();
-    return sortValueOf(this.pass?.sequence ?? this.passFor(camera, false).aim(camera), actor.entry);
+    return sortValueOf(this.pass?.sequence ?? this.passes.take(camera).aim(camera), actor.entry);
   }
 
   readOrigin(sort: Object3D): void {
@@ -184,9 +204,9 @@ export class Sorting implements ActorService {
   }
 
   dispose(): void {
-    const passes = [...this.passes.values()];
+    const passes = this.passes.all();
     const free = (): void => {
-      for (const { pass } of passes) pass.dispose();
+      for (const pass of passes) pass.dispose();
       this.shading.dispose();
       this.overlay?.dispose();
     };
@@ -196,6 +216,29 @@ export class Sorting implements ActorService {
     free();
     // A render that is under way has listed our draws, and will upload again what was freed now.
     queueMicrotask(free);
+  }
+
+  private draw(root: Scene, camera: Camera, depth: number, gate: Layers | null, withLoose: boolean): Object3D[] {
+    const pass = this.passes.take(camera, !!root.overrideMaterial, depth);
+    pass.surface = this.surfaceFor(root, camera, pass);
+    this.camera = camera;
+    this.sort(pass, camera);
+    const main = root.overrideMaterial && this.passes.find(camera);
+    if (main) pass.followLevels(main);
+    if (pass.surface.perObject) this.watch.awaitEnd(root);
+    const objects = pass.draw(gate, withLoose);
+    this.sorter.stats.drawCalls = pass.drawing.writer.count;
+    clearScratches();
+    return objects;
+  }
+
+  private paintOverlay(root: Scene, camera: Camera, helpers: Object3D[]): Overlay | null {
+    const { sequence } = this.pass as CameraPass;
+    const showsAll = helpers.some((helper) => isShownIn(root, helper) && helper.layers.test(camera.layers));
+    if (!(showsAll || sequence.entryFlags & Entry.DEBUG)) return null;
+    this.overlay ??= new Overlay();
+    this.overlay.paint(this.collector, sequence, showsAll);
+    return this.overlay;
   }
 
   private poll(): void {
@@ -212,7 +255,6 @@ export class Sorting implements ActorService {
   private collect(camera: Camera): void {
     this.isPolled = false;
     if (this.collector.isMostlyEmpty) {
-      for (const { pass } of this.passes.values()) pass.dispose();
       this.passes.clear();
       this.collector = this.collector.renew();
     }
@@ -226,29 +268,19 @@ export class Sorting implements ActorService {
     clearScratches();
   }
 
-  /** An override pass draws other things than the camera's main one, and so has a pass of its own. */
-  private passFor(camera: Camera, isOverridden: boolean): CameraPass {
-    const { passes } = this;
-    const key = isOverridden ? ~camera.id : camera.id;
-    let record = passes.get(key);
-    passes.delete(key);
-    for (const [other, each] of passes) {
-      const isIdle = this.sorts - each.usedAt > IDLE_SORTS;
-      if (!isIdle && (record || passes.size < MOST_PASSES)) break;
-      passes.delete(other);
-      if (record) each.pass.dispose();
-      record ??= each;
-    }
-    record ??= { pass: new CameraPass(this.collector.list, this.sorter, this.values, this.shading), usedAt: 0 };
-    record.usedAt = ++this.sorts;
-    passes.set(key, record);
-    return record.pass;
+  private surfaceFor(root: Scene, camera: Camera, { surface }: CameraPass): Surface {
+    const renderer = rendererOf(root);
+    const { loose, hasLit } = this.collector.list;
+    const now = renderer ? readSurface(renderer, camera) : { ...GUESSED_SURFACE };
+    now.overridden = !!root.overrideMaterial;
+    if (hasLit) now.lightUnits = countLightUnits(root, this.sorter, loose);
+    return latestOf(surface, now);
   }
 
   /** Ends whatever a render has on loan from the user's objects. It does so by itself, unless it has thrown. */
   private giveBack(): void {
     endLoans();
-    for (const { pass } of this.passes.values()) pass.drawing.inPerson.restore();
+    for (const pass of this.passes.all()) pass.drawing.inPerson.restore();
   }
 
   /** Before any camera has been given: one that looks along the depth axis. */
@@ -264,6 +296,6 @@ export class Sorting implements ActorService {
   }
 }
 
-function isShownIn(root: Object3D, object: Object3D): boolean {
-  return object.visible && (object.parent ? isShownIn(root, object.parent) : object === root);
-}
+/** Layers that pass while a renderer lists things for an `ArrayCamera`, and while it draws one of its views. */
+const gateFor = (array: Camera, view: Camera): Layers =>
+  Object.assign(new Layers(), { test: (layers: Layers) => layers === array.layers || layers === view.layers });

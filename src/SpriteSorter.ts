@@ -1,4 +1,4 @@
-import type { Camera, Object3D, Vector3 } from 'three';
+import type { Camera, Object3D, Scene, Vector3, WebGLRenderer } from 'three';
 import { gatherProblems, type Problem, report } from './data/problems.js';
 import { explain, subjectOf } from './debug/explain.js';
 import { type PickResult, pick } from './debug/pick.js';
@@ -137,6 +137,18 @@ export abstract class SpriteSorterCore extends OptionsObject {
   update(camera: Camera): void {
     checkCamera(this, camera);
     coreOf(this).service?.sortNow(camera, true);
+  }
+
+  /** Compiles the shaders of the sorter's whole scene, and those of the draws that it would make for this camera. */
+  async compileAsync(renderer: { compileAsync: unknown }, camera: Camera): Promise<void> {
+    const own = renderer as WebGLRenderer;
+    const scene = rootOf(this) as Scene;
+    const listed = coreOf(this).service?.listFor(own, checkCamera(this, camera));
+    // WebGPURenderer compiles what it would draw. WebGLRenderer never asks the sorter what that is.
+    await Promise.all([
+      own.compileAsync(scene, camera),
+      listed && !('backend' in own) && own.compileAsync(listed, camera, scene),
+    ]);
   }
 
   /** What shows at a point of the screen, given from -1 to 1 as for a `Raycaster`. */

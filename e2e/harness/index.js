@@ -4,7 +4,8 @@ import { fileURLToPath } from 'node:url';
 import { test as base, expect } from '@playwright/test';
 import { createServer } from 'vite';
 import { aliases } from '../../scripts/aliases.mjs';
-import { isSoftwareRenderer, wantsGpu } from '../../scripts/browser.mjs';
+import { isSoftwareRenderer, launchOptions, wantsGpu } from '../../scripts/browser.mjs';
+import { RemotePage } from './RemotePage.js';
 
 export { expect };
 
@@ -13,7 +14,8 @@ const MOST_UNSURE = 0.2;
 
 const pngOf = (dataUrl) => Buffer.from(dataUrl.split(',')[1], 'base64');
 
-const startPage = (page, backend) => page.evaluate(`import('./page.js').then((page) => page.start('${backend}'))`);
+const startPage = (page, backend) =>
+  page.evaluate(`import('/e2e/harness/page.js').then((page) => page.start('${backend}'))`);
 
 class Stage {
   /** Console warnings and errors since the test began. A test that expects errors takes them out. */
@@ -56,15 +58,20 @@ class Stage {
 export const test = base.extend({
   backend: ['webgl', { option: true, scope: 'worker' }],
 
+  /** `chromium`; `llvmpipe` for Chromium on that rasteriser; `firefox`; or `webkit`. */
+  engine: ['chromium', { option: true, scope: 'worker' }],
+  remotePage: [({ engine }, use) => use(/firefox|webkit/.test(engine) ? new RemotePage() : null), { scope: 'worker' }],
+
   /** The address of a Vite server for the whole repository. */
   serverUrl: [
-    async ({ backend }, use) => {
+    async ({ backend, remotePage }, use) => {
       const server = await createServer({
         configFile: false,
         root: fileURLToPath(new URL('../..', import.meta.url)),
         // Vite allows one server for each project and mode.
         mode: `${backend}-${process.pid}`,
         logLevel: 'error',
+        plugins: [remotePage?.plugin],
         resolve: { alias: aliases },
         optimizeDeps: { noDiscovery: true },
         server: { host: '127.0.0.1', port: 0, hmr: false, watch: null },
@@ -77,15 +84,18 @@ export const test = base.extend({
   ],
 
   stagePage: [
-    async ({ browser, serverUrl, backend }, use) => {
-      const page = await browser.newPage();
-      await page.goto(`${serverUrl}e2e/harness/stage.html`);
+    async ({ playwright, serverUrl, backend, engine, remotePage }, use) => {
+      const browser = remotePage ? null : await playwright.chromium.launch(launchOptions(engine === 'llvmpipe'));
+      const page = await (browser?.newPage() ?? remotePage.open(engine, serverUrl));
+      if (browser) await page.goto(`${serverUrl}e2e/harness/stage.html`);
       const found = await startPage(page, backend);
-      console.log(`Renderer: ${found.backend} on ${found.device}, three r${found.revision}`);
+      console.log(`Renderer: ${found.backend} in ${engine} on ${found.device}, three r${found.revision}`);
       expect(found.backend, 'the back end in use').toBe(backend);
-      if (wantsGpu) expect(isSoftwareRenderer(found.device), `GPU=1, but the renderer is ${found.device}`).toBe(false);
+      if (engine === 'llvmpipe') expect(found.device).toContain('llvmpipe');
+      if (wantsGpu && engine === 'chromium')
+        expect(isSoftwareRenderer(found.device), `GPU=1, but the renderer is ${found.device}`).toBe(false);
       await use(page);
-      await page.close();
+      await (browser ?? page).close();
     },
     { scope: 'worker', timeout: 180_000 },
   ],

@@ -54,7 +54,9 @@ function Actor({ name, x, y, sort, root, sprite, map, stops, deaf }) {
   );
 }
 
-function Batch({ feet, stops }) {
+const missAll = () => {};
+
+function Batch({ feet, stops, ...props }) {
   const batch = useRef(null);
   const invalidate = useThree((state) => state.invalidate);
   useLayoutEffect(() => {
@@ -62,10 +64,10 @@ function Batch({ feet, stops }) {
     for (const [x, y] of feet) batch.current.addSprite({ x, y: -y, frame: BODY, color: COLORS.green });
     invalidate();
   }, [feet, invalidate]);
-  return <SpriteBatch ref={batch} {...listen('batch', stops)} />;
+  return <SpriteBatch ref={batch} {...listen('batch', stops)} {...props} />;
 }
 
-export function Actors({ actors, batch, stops, helper }) {
+export function Actors({ actors, batch, stops, helper, isDeaf }) {
   const scene = useThree((state) => state.scene);
   const [sorter, setSorter] = useState(null);
   useLayoutEffect(() => setSorter(scene.getObjectByName('world')), [scene]);
@@ -74,7 +76,7 @@ export function Actors({ actors, batch, stops, helper }) {
       {actors.map((actor) => (
         <Actor key={actor.name} stops={stops} {...actor} />
       ))}
-      {batch && <Batch feet={batch} stops={stops} />}
+      {batch && <Batch feet={batch} stops={stops} {...(isDeaf && { raycast: missAll })} />}
       {helper && sorter && <SpriteSortHelper sorter={sorter} />}
     </>
   );
@@ -163,4 +165,9 @@ export function OwnMaterial({ color }) {
       {color && <meshBasicMaterial color={color} toneMapped={false} />}
     </SpriteMesh>
   );
+}
+
+export function Noted() {
+  const note = (sprite) => void (sprite && window.heard.push(sprite.frame));
+  return <SpriteMesh ref={note} position={[60, -80, 0]} frame={BODY} color="red" />;
 }

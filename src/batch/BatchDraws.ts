@@ -123,7 +123,7 @@ export class BatchDraws implements SpanDraws {
     const ids = group.taken ? batch.untaken : nearby.isListed ? nearby.ids : null;
     if (group.taken && batch.untakenCount === 0) return;
     writer.use(MASKED_IN_ORDER, FEATURES.WHOLE_BATCH | (ids ? FEATURES.LISTED : 0));
-    const run = this.bind(writer, writer.open(batch.flags), batch);
+    const run = this.bind(writer, writer.open(batch.flags, batch.state.object), batch);
     const { uniforms, tables } = run;
     uniforms.count = group.taken ? batch.untakenCount : nearby.count;
     uniforms.rowOf.copy(batch.rowOf);
@@ -158,10 +158,11 @@ export class BatchDraws implements SpanDraws {
   private addSprites(writer: RunWriter, batch: BatchView, from: number, to: number, level: number): void {
     const { store } = batch.state;
     const { flags, sorted } = batch;
-    const isOpen = writer.isOpenFor(flags, batch.state.values.effect ?? null);
+    const isOpen = writer.isOpenFor(flags, batch.state.values.effect ?? null, batch.state.object);
     if (!(isOpen && writer.run?.tables[3] === store.records)) {
       const fits = isOpen && !writer.run?.tables[3] && writer.hasRoomFor(mapsOf(batch));
-      this.bind(writer, fits ? (writer.run as Run) : writer.open(flags), batch).uniforms.lift = this.sequence.view.step;
+      const run = fits ? (writer.run as Run) : writer.open(flags, batch.state.object);
+      this.bind(writer, run, batch).uniforms.lift = this.sequence.view.step;
     }
     const { stride, entries } = writer;
     entries.reserve(writer.length + (to - from) * stride);

@@ -64,12 +64,13 @@ export class BatchView {
     state.listers.add(this.nearby);
   }
 
-  /** The flags that all its sprites would have as rows, for their light and their blending. */
+  /** The flags that all its sprites would have as rows, for their light, their blending and their group. */
   get flags(): number {
     const { values, object } = this.state;
     const blends =
       values.blending === AdditiveBlending ? Row.ADDS : values.blending === MultiplyBlending ? Row.MULTIPLIES : 0;
-    return blends | (values.lit ? Row.LIT | (object.receiveShadow ? Row.SHADOWED : 0) : 0);
+    const grouped = this.sequence.list.rows.flags[this.row] & Row.GROUPED;
+    return blends | grouped | (values.lit ? Row.LIT | (object.receiveShadow ? Row.SHADOWED : 0) : 0);
   }
 
   /** Takes in the changes that nothing reports. Returns whether the last `update` still holds. */
@@ -77,7 +78,9 @@ export class BatchView {
     const { state } = this;
     state.flushPositions();
     state.extent.checkPictures();
-    if (state.object.castShadow) state.syncPlainForm();
+    // A variance shadow map has the receivers in it too.
+    const { castShadow, receiveShadow } = state.object;
+    if (castShadow || (receiveShadow && this.sequence.view.surface.receiversCast)) state.syncPlainForm();
     return state.store.version === this.version;
   }
 

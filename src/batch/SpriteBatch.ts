@@ -1,4 +1,4 @@
-import { BufferGeometry, type ColorRepresentation, type JSONMeta, Mesh, type MeshJSON } from 'three';
+import { type ColorRepresentation, InstancedBufferGeometry, type JSONMeta, Mesh, type MeshJSON } from 'three';
 import { LIMITS } from '../data/limits.js';
 import type { PackedFrame } from '../data/Packing.js';
 import { Sprite } from '../data/Sprite.js';
@@ -82,7 +82,8 @@ export class SpriteBatch extends Mesh {
   }
 
   constructor(options: SpriteBatchOptions = {}) {
-    super(new BufferGeometry(), []);
+    // With any other geometry, WebGPURenderer takes `count` for the number of instances.
+    super(Object.assign(new InstancedBufferGeometry(), { instanceCount: 1 }), []);
     watch(this);
     assignOptions(this, options);
   }
@@ -172,7 +173,7 @@ export class SpriteBatch extends Mesh {
     stateOfBatch(this).store.dispose();
     this.geometry.dispose();
     for (const material of this.material as PlainMaterial[]) material.dispose();
-    super.dispose();
+    super.dispose?.();
   }
 
   override toJSON(meta?: JSONMeta): MeshJSON {

@@ -12,6 +12,8 @@ export class Inheritance {
   zIndex = 0;
   /** The `renderOrder` of the nearest Group below the sorter; NaN if there is none. */
   groupOrder = NaN;
+  /** There is a `ClippingGroup` between it and the sorter. */
+  isClipped = false;
   /** That of all the actors that it is inside. A guest has its own, and not its host's. */
   elevation = 0;
   /** It is in the overlay of an empty seat. */
@@ -55,6 +57,8 @@ export class Inheritance {
     let group = tree.parent[slot];
     while (group > ROOT && (states[group] || !tree.objectAt(group).isGroup)) group = tree.parent[group];
     this.groupOrder = group > ROOT ? tree.renderOrder[group] : NaN;
+    while (group > ROOT && !tree.objectAt(group).isClippingGroup) group = tree.parent[group];
+    this.isClipped = group > ROOT;
     return this;
   }
 }

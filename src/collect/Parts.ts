@@ -126,7 +126,7 @@ export class Parts {
   private inherit(row: number, slot: number): void {
     const { rows } = this.list;
     const { tree } = this.mirror;
-    const { layer, zIndex, groupOrder, isVacant, elevation } = this.inheritance.of(slot);
+    const { layer, zIndex, groupOrder, isClipped, isVacant, elevation } = this.inheritance.of(slot);
     const actor = this.roles.owners[slot];
     const isPart = actor && !(rows.flags[row] & Row.LIST);
     const isRanked =
@@ -145,7 +145,7 @@ export class Parts {
     rows.flags[row] =
       (rows.flags[row] & ~(Row.BANDED | Row.GROUPED | Row.RANKED | Row.PRESENT | Row.SELF_HIDDEN)) |
       (layer !== 0 || zIndex !== 0 ? Row.BANDED : 0) |
-      (groupOrder ? Row.GROUPED : 0) |
+      (groupOrder || isClipped ? Row.GROUPED : 0) |
       (isRanked ? Row.RANKED : 0) |
       (isVacant ? 0 : shown);
   }
@@ -156,6 +156,7 @@ export class Parts {
     const state = mirror.states[slot];
     const fields = mirror.fieldsAt(slot);
     let flags = rows.flags[row] & PLACE_FLAGS;
+    list.hasLit ||= state instanceof SpriteState ? !!state.lit : !!state?.values.lit;
     rows.renderOrder[row] = fields.renderOrder && ownRenderOrder(mirror.tree.objectAt(slot));
     rows.layerMask[row] = fields.layers.mask;
     if (rows.renderOrder[row] !== 0) flags |= Row.ORDERED;

@@ -25,12 +25,16 @@ export class TexelArray<T extends Float32Array | Uint32Array> {
     this.resize(4);
   }
 
+  get height(): number {
+    return Math.ceil(this.data.length / ROW);
+  }
+
   get texture(): DataTexture {
     const { data } = this;
     const isFloat = data instanceof Float32Array;
     const format = isFloat ? RGBAFormat : RGBAIntegerFormat;
     const width = Math.min(data.length / 4, TEXELS_IN_ROW);
-    this.made ??= new DataTexture(data, width, data.length / 4 / width, format, isFloat ? FloatType : UnsignedIntType);
+    this.made ??= new DataTexture(data, width, this.height, format, isFloat ? FloatType : UnsignedIntType);
     return this.made;
   }
 
@@ -77,15 +81,16 @@ export class TexelArray<T extends Float32Array | Uint32Array> {
     const { texture, starts, ends } = this;
     if (!this.isTouched && context === this.context) return texture;
     let touched = 0;
-    texture.clearUpdateRanges();
+    // The older releases of three.js have no ranges, and upload it all.
+    texture.clearUpdateRanges?.();
     for (let segment = 0; segment < ends.length; segment++) {
       if (ends[segment] === 0) continue;
-      texture.addUpdateRange(starts[segment], ends[segment] - starts[segment]);
+      texture.addUpdateRange?.(starts[segment], ends[segment] - starts[segment]);
       touched += ends[segment] - starts[segment];
       ends[segment] = 0;
     }
     // Past a third of it, one call for the whole is quicker than a call for each row.
-    if (context !== this.context || touched * 3 > this.data.length) texture.clearUpdateRanges();
+    if (context !== this.context || touched * 3 > this.data.length) texture.clearUpdateRanges?.();
     this.isTouched = false;
     this.context = context;
     texture.needsUpdate = true;

@@ -18,6 +18,11 @@ const REMEDIES = {
   'too-deep': 'is nested past the limit, so its children are left out. Flatten the tree.',
   'ignored-option': 'has an option that takes no effect:',
   'frame-outside-image': 'has a frame outside its image. Set a frame that fits the map.',
+  'too-many-sprites': "has more sprites in one draw than this device's textures hold. Use several smaller batches.",
+  'unreadable-images':
+    'cannot read images, since this browser hides their pixels. Picks and bounds take whole frames. Allow canvas data for this site.',
+  'unsupported-three':
+    'was passed over by the renderer, so nothing is sorted. Use a release of three.js that this package supports.',
 };
 
 export type ProblemCode = keyof typeof REMEDIES;

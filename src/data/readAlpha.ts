@@ -16,6 +16,17 @@ function fromData(texture: Texture, data: ArrayLike<number>, alpha: Uint8Array):
   return alpha;
 }
 
+/** Browsers that resist fingerprinting answer a read with noise. Null until the first read. */
+export const canvasReads = { areNoise: null as boolean | null };
+
+function readsNoise(): boolean {
+  const context = new OffscreenCanvas(16, 1).getContext('2d') as OffscreenCanvasRenderingContext2D;
+  context.fillRect(0, 0, 8, 1);
+  return context
+    .getImageData(0, 0, 16, 1)
+    .data.some((value, i) => i % 4 === 3 && Math.abs(value - (i < 32 ? 255 : 0)) > 1);
+}
+
 /** A texture's alpha, a byte a pixel from the image's first row; `null` where only the GPU knows it. */
 export function readAlpha(texture: Texture, width: number, height: number): Uint8Array | null {
   if (texture.isRenderTargetTexture || 'isCompressedTexture' in texture) return null;
@@ -24,6 +35,8 @@ export function readAlpha(texture: Texture, width: number, height: number): Uint
   const alpha = new Uint8Array(width * height);
   if (image.data) return fromData(texture, image.data, alpha);
   try {
+    canvasReads.areNoise ??= readsNoise();
+    if (canvasReads.areNoise) return null;
     const canvas = new OffscreenCanvas(width, Math.min(height, BAND));
     const context = canvas.getContext('2d', { willReadFrequently: true }) as OffscreenCanvasRenderingContext2D;
     context.globalCompositeOperation = 'copy';

@@ -12,7 +12,7 @@ const toClip = new Matrix4();
 
 /** The debug view: a 2D canvas laid over the picture. */
 export class Overlay extends Mesh<PlaneGeometry, PlainMaterial> {
-  private readonly canvas = document.createElement('canvas');
+  private readonly canvas = new OffscreenCanvas(1, 1);
 
   constructor() {
     super(new PlaneGeometry(2, 2).translate(0, 0, 0.5), createPlainMaterial(false));
@@ -31,8 +31,8 @@ export class Overlay extends Mesh<PlaneGeometry, PlainMaterial> {
   paint({ roles, mirror: { tree } }: Collector, sequence: Sequence, everyActor: boolean): void {
     const { canvas } = this;
     const { view, list } = sequence;
-    const { width, height } = view.surface;
-    const map = this.material.map as CanvasTexture;
+    const { width, height, pixelRatio } = view.surface;
+    const map = this.material.map as CanvasTexture<OffscreenCanvas>;
     if (canvas.width !== width || canvas.height !== height) map.dispose();
     canvas.width = width;
     canvas.height = height;
@@ -40,8 +40,8 @@ export class Overlay extends Mesh<PlaneGeometry, PlainMaterial> {
     toClip.copy(view.toWorld).invert().premultiply(view.projection);
     this.matrixWorld.copy(toClip).invert();
 
-    const pen = canvas.getContext('2d') as CanvasRenderingContext2D;
-    const unit = Math.max(1, Math.round(Math.min(width, height) / 800));
+    const pen = canvas.getContext('2d') as OffscreenCanvasRenderingContext2D;
+    const unit = Math.max(1, pixelRatio, Math.round(Math.min(width, height) / 800));
     const toScreen = (world: Vector3): [number, number] => {
       world.applyMatrix4(toClip);
       return [((world.x + 1) / 2) * width, ((1 - world.y) / 2) * height];

@@ -31,20 +31,35 @@ export function actorAt({ list, row }: Sequence, place: number): Object3D {
   return list.entries.objects[entry] as Object3D;
 }
 
-/** Finds the topmost visible pixel of a sequence. */
-export function pick(sequence: Sequence, ndc: { x: number; y: number }, camera: Camera): PickResult | null {
-  const { list, view, end } = sequence;
+type Point = { x: number; y: number };
+
+function inView({ view }: Sequence, ndc: Point, camera: Camera): Point {
   const point = new Vector3(ndc.x, ndc.y, 0.5).applyMatrix4(camera.projectionMatrixInverse);
   // On the edge between two texels, it takes the one that the picture shows.
   const tie = view.pixelSize / 1024;
-  const { x, y } = view.perspective ? point.divideScalar(-point.z) : { x: point.x + tie, y: point.y - tie };
-  const sprites = sequence.spans?.expand({ left: x, right: x, bottom: y, top: y }) ?? [];
-  const sprite = sprites.findLast((extra) => drawsAt(sequence, extra, x, y));
-  const behind = sprite === undefined ? NONE : sequence.leader[sprite];
-  const batch = sprite === undefined ? null : actorAt(sequence, sprite);
-  const spriteHit = batch && { actor: batch, object: batch, spriteId: sequence.piece[sprite as number] };
-  sequence.dropExtras(end);
+  return view.perspective ? point.divideScalar(-point.z) : { x: point.x + tie, y: point.y - tie };
+}
 
+/** The sprites of batches that show at a point of the screen, from back to front, each with the place of its span. */
+export function batchSpritesAt(sequence: Sequence, ndc: Point, camera: Camera): (PickResult & { place: number })[] {
+  const { end } = sequence;
+  const { x, y } = inView(sequence, ndc, camera);
+  const near = sequence.spans?.expand({ left: x, right: x, bottom: y, top: y }) ?? [];
+  const sprites = near.filter((extra) => drawsAt(sequence, extra, x, y));
+  const found = sprites.map((extra) => {
+    const batch = actorAt(sequence, extra);
+    return { actor: batch, object: batch, spriteId: sequence.piece[extra], place: sequence.leader[extra] };
+  });
+  sequence.dropExtras(end);
+  return found;
+}
+
+/** Finds the topmost visible pixel of a sequence. */
+export function pick(sequence: Sequence, ndc: Point, camera: Camera): PickResult | null {
+  const { list, view } = sequence;
+  const { x, y } = inView(sequence, ndc, camera);
+  const sprite = batchSpritesAt(sequence, ndc, camera).at(-1);
+  const behind = sprite?.place ?? NONE;
   const { draw, leader, row, cuts } = sequence;
   const { objects } = list.rows;
   /** By the place that stands for a model, the hits on its pieces so far. */
@@ -70,5 +85,5 @@ export function pick(sequence: Sequence, ndc: { x: number; y: number }, camera: 
     const hit = place === first && hits.filter((each) => showsAt(each)).sort((a, b) => a.distance - b.distance)[0];
     if (hit) return { actor: actorAt(sequence, place), object: hit.object };
   }
-  return spriteHit;
+  return sprite ? { actor: sprite.actor, object: sprite.object, spriteId: sprite.spriteId } : null;
 }

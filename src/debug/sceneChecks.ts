@@ -1,6 +1,7 @@
 // Warns of what only a camera can show to be wrong.
 import type { Camera, Object3D } from 'three';
 import { report } from '../data/problems.js';
+import { canvasReads } from '../data/readAlpha.js';
 import { Row } from '../list/DrawList.js';
 import { Draw, type Sequence } from '../list/Sequence.js';
 import type { Rectangle } from '../list/View.js';
@@ -17,6 +18,7 @@ const areaOf = ({ left, right, bottom, top }: Rectangle): number => (right - lef
 export function checkSequence(sequence: Sequence, sorter: Object3D, camera: Camera | null): void {
   const { view, rules } = sequence;
   if (rules.problem) report(rules.problem, sorter);
+  if (canvasReads.areNoise) report('unreadable-images', sorter);
   if (!camera) return;
   if (view.perspective) report('perspective-camera', camera);
   else checkRange(sequence);

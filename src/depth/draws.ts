@@ -2,13 +2,16 @@ import { MOST_MAPS, TABLES_IN_DRAW } from '../../shaders/layout.js';
 import { ACROSS, Entry, FRAME, Row, SHAPE_SIZE, UP } from '../list/DrawList.js';
 import { Draw, type Sequence } from '../list/Sequence.js';
 import type { Surface } from '../list/View.js';
+import { clipperOf } from '../objects/family.js';
 
-/** A batch needs this many in one draw. Lights need the rest of the units for their shadows, and effects for their own. */
-const FEWEST_MAPS = 8;
+/** An effect has the units past these for textures of its own. */
+const MAPS_BESIDE_EFFECT = 8;
 
-/** How many textures of sprites one draw may have. */
-export const mapsInDraw = ({ textureUnits }: Surface, needsUnits: boolean): number =>
-  needsUnits ? FEWEST_MAPS : Math.max(FEWEST_MAPS, Math.min(MOST_MAPS, textureUnits - TABLES_IN_DRAW));
+/** How many textures of sprites one draw may have, if its sprites have these flags. */
+export function mapsInDraw({ textureUnits, lightUnits }: Surface, flags: number): number {
+  const room = textureUnits - TABLES_IN_DRAW - (flags & Row.LIT ? lightUnits : 0);
+  return Math.max(1, Math.min(flags & Row.EFFECT ? MAPS_BESIDE_EFFECT : MOST_MAPS, room));
+}
 
 /** Whether each of a sprite's texels is larger than a pixel. */
 function isMagnified(sequence: Sequence, row: number): boolean {
@@ -29,9 +32,9 @@ export function chooseDraws(sequence: Sequence): void {
   const { picture } = rows;
   const inTurn = sequence.backToFront || view.tilted;
   const hasInOrder = sequence.entryFlags & Entry.IN_ORDER;
-  const maps = mapsInDraw(view.surface, (sequence.rowFlags & (Row.LIT | Row.EFFECT)) !== 0);
+  const maps = mapsInDraw(view.surface, sequence.rowFlags);
   const pages = Math.ceil(list.pictures.byId.length / maps) || 1;
-  const groups: number[] = [];
+  const groups: string[] = [];
   // A draw with an effect also takes the sprites that have none, so the first has their number.
   const effects: unknown[] = [];
   thickness.fill(0, 0, count);
@@ -44,8 +47,8 @@ export function chooseDraws(sequence: Sequence): void {
       draw[place] = Draw.BLENDED;
     else if (bits & Row.MESH) draw[place] = Draw.ALONE;
     else if (bits & Row.HARD || (bits & Row.HARD_IF_MAGNIFIED && isMagnified(sequence, own))) {
-      if (bits & Row.GROUPED && !groups.includes(rows.groupOrder[own])) groups.push(rows.groupOrder[own]);
-      const group = bits & Row.GROUPED ? groups.indexOf(rows.groupOrder[own]) + 1 : 0;
+      const key = bits & Row.GROUPED ? `${rows.groupOrder[own] || 0} ${clipperOf(rows.objects[own])?.id}` : '';
+      const group = key ? groups.indexOf(key) + 1 || groups.push(key) : 0;
       const page = pages > 1 ? Math.max(0, picture[own] / maps) | 0 : 0;
       draw[place] = 1 + (group * pages + page) * 4 + (bits & Row.LIT ? 1 : 0) + (bits & Row.SHADOWED ? 2 : 0);
       if (!(bits & Row.EFFECT)) continue;

@@ -1,9 +1,9 @@
 import type { Object3D } from 'three';
 import { grown, IntList, NONE } from '../data/growth.js';
+import { report } from '../data/problems.js';
 import { KeySort } from '../data/sorting.js';
 import { Row } from '../list/DrawList.js';
 import { Draw, type Sequence } from '../list/Sequence.js';
-import type { Flagged } from '../objects/family.js';
 import { DrawQueue } from './DrawQueue.js';
 import { InPerson } from './InPerson.js';
 import { MeshDraws } from './MeshDraws.js';
@@ -38,24 +38,24 @@ export class Drawing {
     private readonly sorter: Object3D,
     shading: Shading,
   ) {
-    this.queue = new DrawQueue(sequence.view);
+    this.queue = new DrawQueue(sequence.view, sorter);
     this.writer = new RunWriter(sequence, shading, this.queue);
     this.meshes = new MeshDraws(sequence, shading, this.queue);
     this.inPerson = new InPerson(sequence);
   }
 
   /** Queues the whole sequence. Features may add to the queue until `finish`. */
-  build(spans: SpanDraws | null): void {
+  build(spans: SpanDraws | null, withLoose: boolean): void {
     const { sequence, queue, writer, meshes } = this;
     const { surface } = sequence.view;
     this.spans = spans;
     this.dependsOnOutside = false;
-    queue.begin(sequence.count);
+    queue.begin(sequence.count, (sequence.rowFlags & Row.GROUPED) !== 0);
     queue.key = sequence.top;
     queue.renderOrder = this.commonRenderOrder();
     writer.begin();
     meshes.begin();
-    for (const object of sequence.list.loose) meshes.addLoose(object);
+    for (const object of withLoose ? sequence.list.loose : []) meshes.addLoose(object);
     if (surface.perObject) this.addInPerson();
     else if (surface.overridden) this.addOverridden();
     else {
@@ -69,12 +69,12 @@ export class Drawing {
   }
 
   finish(): void {
-    const { sequence, queue, writer } = this;
+    const { sequence, writer } = this;
     const { view } = sequence;
     if ((view.tilted || sequence.selectable) && !view.surface.overridden && !view.surface.perObject) this.addDepth();
     writer.finish();
     this.meshes.finish();
-    queue.finish();
+    if (writer.tallestTable > view.surface.textureSize) report('too-many-sprites', this.sorter);
   }
 
   /** Readies what is queued for a render. */
@@ -251,7 +251,7 @@ export class Drawing {
     }
     if (sequence.rowFlags & Row.GROUPED) {
       this.groups = grown(this.groups, sequence.count);
-      const inherited = this.inheritedGroup();
+      const inherited = queue.inheritedOrder();
       for (let i = 0; i < length; i++) this.groups[items[i]] = this.groupAt(items[i]) || inherited;
       raiseOverEarlier(sequence, items, length, this.groups);
       this.keySort.sort(items, length, this.groups);
@@ -309,12 +309,5 @@ export class Drawing {
 
   private groupAt(place: number): number {
     return this.sequence.list.rows.groupOrder[this.sequence.row[place]];
-  }
-
-  /** The `renderOrder` of the nearest Group above the sorter, which all that has no Group of its own is drawn in. */
-  private inheritedGroup(): number {
-    let above: Flagged | null = this.sorter;
-    while (above && !above.isGroup) above = above.parent;
-    return above?.renderOrder ?? 0;
   }
 }

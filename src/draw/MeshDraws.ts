@@ -83,8 +83,8 @@ export class MeshDraws {
   addLoose(object: Object3D): void {
     if (!(object.layers.mask & this.sequence.view.layerMask) && object.children.length > 0) return;
     const standIn = object.children.length > 0 ? this.take(object as Mesh).standIn : null;
-    if (standIn) standIn.renderOrder = object.renderOrder;
-    this.queue.addLoose((standIn as unknown as Object3D) ?? object);
+    if (standIn) Object.assign(standIn, { renderOrder: object.renderOrder, layers: object.layers });
+    this.queue.addLoose((standIn as unknown as Object3D) ?? object, object);
   }
 
   /** Queues the mesh at a place. With `isInTurn`, among the transparent things even if it is opaque. */

@@ -1,6 +1,5 @@
-import { Object3D, type Scene, UnsignedShortType, Vector4, type WebGLRenderer } from 'three';
+import { type Camera, Object3D, type Scene, type WebGLRenderer } from 'three';
 import { lastRenderer } from '../data/Picture.js';
-import { GUESSED_SURFACE, type Surface } from '../list/View.js';
 
 type Callback = (this: Scene, renderer: WebGLRenderer, ...rest: unknown[]) => void;
 
@@ -15,7 +14,7 @@ class Listener {
 
   constructor(
     private readonly name: 'onBeforeRender' | 'onAfterRender',
-    private readonly heard: (renderer: WebGLRenderer, scene: Scene, previous: Callback) => void,
+    private readonly heard: (renderer: WebGLRenderer, scene: Scene, camera: unknown, previous: Callback) => void,
   ) {}
 
   join(target: Scene): void {
@@ -38,37 +37,53 @@ class Listener {
     const { heard } = this;
     this.previous = previous;
     this.wrapper = function (renderer, scene, camera, target) {
-      heard(renderer, this, previous);
+      heard(renderer, this, camera, previous);
       previous.call(this, renderer, scene, camera, target);
     };
     if (silent.has(previous)) silent.add(this.wrapper);
   }
 }
 
-const viewport = new Vector4();
 /** The last to draw each scene. It outlives a sorter that starts afresh, and keeps no renderer alive. */
 const renderers = new WeakMap<Object3D, WeakRef<WebGLRenderer>>();
-type Canvas = Pick<Surface, 'depthBits' | 'multisampled'>;
-const canvases = new WeakMap<object, Canvas>();
 
-/** What the renderer does not tell an LOD: which renderer it is, what it draws to, and when it has finished. */
+export const rendererOf = (root: Object3D): WebGLRenderer | undefined => renderers.get(root)?.deref();
+
+export function noteRenderer(root: Object3D, renderer: WebGLRenderer): void {
+  if (rendererOf(root) !== renderer) renderers.set(root, new WeakRef(renderer));
+  lastRenderer.isWebGPU = 'backend' in renderer;
+  lastRenderer.hasWebGPUBackend = 'isWebGPUBackend' in Object((renderer as { backend?: object }).backend);
+}
+
+/** What the renderer does not tell an LOD: which renderer it is, what render it is inside, and when it has finished. */
 export class RenderWatch {
   private readonly before: Listener;
   private readonly after: Listener;
+  /** The renders of the scene that are under way, outermost first. */
+  private readonly renders: { camera: unknown; isReached: boolean }[] = [];
 
-  /** `started` is told whether the user has a callback of their own, which may move things. */
+  /**
+   * `started` is told whether the user has a callback of their own, which may move things. `ended` is told whether a
+   * render has gone by without reaching the sorter; it is called in a microtask if one throws.
+   */
   constructor(
     started: (renderer: WebGLRenderer, hasCallback: boolean) => void,
-    private readonly ended: () => void,
+    private readonly ended: (isMissed: boolean) => void,
   ) {
-    this.before = new Listener('onBeforeRender', (renderer, scene, previous) => {
+    const { renders } = this;
+    this.before = new Listener('onBeforeRender', (renderer, scene, camera, previous) => {
       this.before.leave();
-      if (renderers.get(scene)?.deref() !== renderer) renderers.set(scene, new WeakRef(renderer));
-      lastRenderer.isWebGPU = 'backend' in renderer;
-      lastRenderer.hasWebGPUBackend = 'isWebGPUBackend' in Object((renderer as { backend?: object }).backend);
+      noteRenderer(scene, renderer);
+      this.awaitEnd(scene);
+      renders.push({ camera, isReached: !!scene.overrideMaterial });
       started(renderer, !silent.has(previous));
     });
-    this.after = new Listener('onAfterRender', () => this.end());
+    this.after = new Listener('onAfterRender', (_renderer, _scene, camera) => {
+      // A render that has not updated the matrices was not heard to start.
+      const render = renders.at(-1)?.camera === camera ? renders.pop() : undefined;
+      if (renders.length === 0) this.after.leave();
+      ended(render?.isReached === false);
+    });
   }
 
   /** A render may be about to start: they all update the scene's matrices first. */
@@ -76,20 +91,19 @@ export class RenderWatch {
     if ((root as Scene).isScene) this.before.join(root as Scene);
   }
 
-  /** Has `ended` called when the render under way ends, or in a microtask if it throws. */
   awaitEnd(root: Object3D): void {
     if ((root as Scene).isScene) this.after.join(root as Scene);
-    queueMicrotask(() => this.end());
+    queueMicrotask(this.forget);
   }
 
-  /** A render has reached the sorter. Returns what it draws to, which is `last` itself if that is no different. */
-  enter(root: Object3D, last: Surface): Surface {
+  /** A render has reached the sorter. Returns how many others it is inside. */
+  enter(camera: Camera): number {
+    const { renders } = this;
+    const last = renders.at(-1);
     this.before.leave();
-    const renderer = renderers.get(root)?.deref();
-    const now = renderer ? readSurface(renderer) : { ...GUESSED_SURFACE };
-    now.overridden = !!(root as Scene).overrideMaterial;
-    for (const name in now) if (now[name as keyof Surface] !== last[name as keyof Surface]) return now;
-    return last;
+    if (last && !last.isReached) last.camera = camera;
+    if (last) last.isReached = true;
+    return renders.length - Number(last?.camera === camera);
   }
 
   dispose(): void {
@@ -97,47 +111,9 @@ export class RenderWatch {
     this.after.leave();
   }
 
-  private end(): void {
+  private readonly forget = (): void => {
+    this.renders.length = 0;
     this.after.leave();
-    this.ended();
-  }
-}
-
-/** What only WebGPURenderer has. */
-interface NodeRenderer {
-  samples?: number;
-  highPrecision?: boolean;
-  reversedDepthBuffer?: boolean;
-  getRenderObjectFunction?(): unknown;
-}
-
-function readSurface(renderer: WebGLRenderer & NodeRenderer): Surface {
-  const target = renderer.getRenderTarget();
-  if (target) viewport.copy(target.viewport);
-  else renderer.getViewport(viewport).multiplyScalar(renderer.getPixelRatio()).round();
-  renderer.getCurrentViewport?.(viewport);
-  const canvas = target ? null : (canvases.get(renderer) ?? readCanvas(renderer));
-  return {
-    width: viewport.z || 1,
-    height: viewport.w || 1,
-    depthBits:
-      canvas?.depthBits ?? (!target?.depthBuffer ? 0 : target.depthTexture?.type === UnsignedShortType ? 16 : 24),
-    reversedDepth: !!(renderer.capabilities ?? renderer).reversedDepthBuffer,
-    multisampled: canvas?.multisampled ?? (target?.samples ?? 0) > 0,
-    textureUnits: renderer.capabilities?.maxTextures ?? GUESSED_SURFACE.textureUnits,
-    overridden: false,
-    perObject: !!renderer.getRenderObjectFunction?.(),
-    roundsMeshes: renderer.highPrecision === false,
+    this.ended(false);
   };
-}
-
-function readCanvas(renderer: WebGLRenderer & NodeRenderer & { depth?: boolean }): Canvas {
-  const gl = 'backend' in renderer ? null : renderer.getContext();
-  const canvas = {
-    depthBits: Math.min(24, gl ? gl.getParameter(gl.DEPTH_BITS) : renderer.depth ? 24 : 0),
-    multisampled: (gl ? gl.getParameter(gl.SAMPLES) : renderer.samples) > 0,
-  };
-  // A lost context answers null.
-  if (!gl?.isContextLost()) canvases.set(renderer, canvas);
-  return canvas;
 }

@@ -6,6 +6,7 @@ import {
   Matrix3,
   Mesh,
   type MeshBasicMaterial,
+  REVISION,
   Sphere,
   type Texture,
   type Vector2,
@@ -111,8 +112,14 @@ export class Run extends Mesh<InstancedBufferGeometry, Material> {
     this.geometry.dispose();
     for (const table of this.tables) table?.dispose();
     this.shading.dispose(this);
-    super.dispose();
+    super.dispose?.();
   }
+}
+
+export function refuseThree(missing: string): never {
+  throw new Error(
+    `three.js r${REVISION} has no ${missing}, which sprites need. Use a release that three-sprite-sort supports.`,
+  );
 }
 
 export function checkRenderer(renderer: object, { webgpu }: Shading): void {

@@ -1,4 +1,4 @@
-import { NearestFilter, SRGBColorSpace } from 'three';
+import { NearestFilter, type Object3D, SRGBColorSpace } from 'three';
 import { CHUNK, entryLayout, FEATURES, ID_SHIFT, NO_MAP, TRAITS } from '../../shaders/layout.js';
 import type { Effect } from '../data/Effect.js';
 import { grown, NONE } from '../data/growth.js';
@@ -8,6 +8,7 @@ import { mapsInDraw } from '../depth/draws.js';
 import { Row } from '../list/DrawList.js';
 import type { Sequence } from '../list/Sequence.js';
 import type { Rectangle } from '../list/View.js';
+import { clipperOf } from '../objects/family.js';
 import type { Silhouette } from '../objects/lookTypes.js';
 import type { DrawQueue } from './DrawQueue.js';
 import { LOOK_FEATURES, writeLookTexels } from './lookTexels.js';
@@ -18,7 +19,7 @@ import { Run, type Shading } from './Run.js';
 /** Past any screen, and yet a float32. */
 const UNCUT = 1e30;
 /** Sprites that differ in these cannot share a draw. */
-const KIND = Row.LIT | Row.SHADOWED | Row.MULTIPLIES;
+const KIND = Row.LIT | Row.SHADOWED | Row.MULTIPLIES | Row.GROUPED;
 const one = new Int32Array(1);
 
 function traitsOf(picture: Picture): number {
@@ -49,6 +50,7 @@ export class RunWriter {
   private features = 0;
   private layout = entryLayout(0);
   private kind = 0;
+  private clipper: Object3D | null = null;
   /** By picture id plus one: the last run that bound it, and its map there. */
   private boundIn = new Int32Array(0);
   private mapOf = new Uint8Array(0);
@@ -133,9 +135,10 @@ export class RunWriter {
     floats[at + 3] = UNCUT;
   }
 
-  /** Whether the open run, if any, can take sprites with these flags and this effect. */
-  isOpenFor(flags: number, effect: Effect | null): boolean {
+  /** Whether the open run, if any, can take sprites with these flags and this effect, from this object. */
+  isOpenFor(flags: number, effect: Effect | null, owner: Object3D | null): boolean {
     const { run } = this;
+    if (flags & Row.GROUPED && clipperOf(owner) !== this.clipper) return false;
     return run !== null && (flags & KIND) === this.kind && (!effect || !run.effect || effect === run.effect);
   }
 
@@ -143,7 +146,7 @@ export class RunWriter {
     return (this.run as Run).mapCount + maps <= this.mostMaps;
   }
 
-  open(flags: number): Run {
+  open(flags: number, owner: Object3D | null): Run {
     this.close();
     const pass = this.pass === BLEND && flags & Row.MULTIPLIES ? MULTIPLY : this.pass;
     const { view } = this.sequence;
@@ -154,6 +157,7 @@ export class RunWriter {
     this.runNumber++;
     this.run = run;
     this.kind = flags & KIND;
+    this.clipper = flags & Row.GROUPED ? clipperOf(owner) : null;
     run.pass = pass;
     run.features = this.features | (isLit ? FEATURES.LIT : 0) | (pass.cutoff > 0 ? FEATURES.DISCARDS : 0);
     run.receiveShadow = (flags & Row.SHADOWED) !== 0;
@@ -167,7 +171,7 @@ export class RunWriter {
     uniforms.toView.setFromMatrix4(view.toWorld).transpose();
     uniforms.slopes.set(view.slopeX, view.slopeY, view.groundX, view.groundY);
     uniforms.limits.set(view.near, view.step + view.slackOf(view.groundX, view.groundY));
-    this.queue.addRun(run);
+    this.queue.addRun(run, this.clipper);
     return run;
   }
 
@@ -214,18 +218,27 @@ export class RunWriter {
     geometry.instanceCount = Math.ceil(quads / CHUNK);
     geometry.drawRange.count = Math.min(quads, CHUNK) * 6;
     // Powers of two keep the number of shaders down.
-    run.mapRoom = Math.min(this.mostMaps, 2 ** Math.ceil(Math.log2(run.mapCount || 1)));
+    run.mapRoom = Math.max(run.mapCount, Math.min(this.mostMaps, 2 ** Math.ceil(Math.log2(run.mapCount || 1))));
     this.run = null;
   }
 
   finish(): void {
     this.close();
+    this.clipper = null;
     const { runs, entries, count, length } = this;
     if (entries.data.length > 65536 + length * 8) entries.resize(length);
     if (length > 0) entries.touch(0, length);
     // A few spare runs keep their shaders for a scene that wavers, but hold on to nothing else.
     for (let i = count; i < runs.length && runs[i].features !== 0; i++) runs[i].reset().geometry.dispose();
     while (runs.length > count * 2 + 4) runs.pop()?.dispose();
+  }
+
+  /** The most rows that any run's data textures have. */
+  get tallestTable(): number {
+    let most = 0;
+    for (let i = 0; i < this.count; i++)
+      for (const table of this.runs[i].tables) most = Math.max(most, table?.height ?? 0);
+    return most;
   }
 
   /** Chooses each run's material, which may depend on its textures' settings. */
@@ -240,7 +253,7 @@ export class RunWriter {
   }
 
   private get mostMaps(): number {
-    return mapsInDraw(this.sequence.view.surface, !!(this.kind & Row.LIT || this.features & FEATURES.DATA));
+    return mapsInDraw(this.sequence.view.surface, this.kind | (this.features & FEATURES.DATA ? Row.EFFECT : 0));
   }
 
   /** What the looks in view add to the entries of a pass. */
@@ -258,7 +271,7 @@ export class RunWriter {
   /** Leaves a run open that can take the sprite at a place, with all the maps bound that it needs. */
   private prepare(place: number): void {
     const { sequence, peers } = this;
-    const { rows } = sequence.list;
+    const { rows, entries } = sequence.list;
     const flags = sequence.flags[place];
     const effect = flags & Row.EFFECT ? rows.effects[sequence.row[place]] : null;
     const pictureAt = (each: number): number => rows.picture[sequence.row[each]];
@@ -267,7 +280,9 @@ export class RunWriter {
     for (const peer of others ?? []) ids.add(pictureAt(peer.place));
     let lacking = 0;
     for (const id of ids) if (id !== NONE && this.boundIn[id + 1] !== this.runNumber) lacking++;
-    if (!this.isOpenFor(flags, effect) || !this.hasRoomFor(lacking)) this.open(flags);
+    // A batch's sprite has no object of its own.
+    const owner = rows.objects[sequence.row[place]] ?? entries.objects[rows.entry[sequence.row[place]]];
+    if (!this.isOpenFor(flags, effect, owner) || !this.hasRoomFor(lacking)) this.open(flags, owner);
     this.style(flags, effect);
     this.mapFor(pictureAt(place));
     if (others) peers.write(place, (each) => this.mapFor(pictureAt(each)));
@@ -311,7 +326,7 @@ export class RunWriter {
       const id = picture[row] + 1;
       const bits = flags[place];
       if ((bits & KIND) !== kind || boundIn[id] !== runNumber) break;
-      if (i > from && (bits & Row.PEERED || (bits & Row.EFFECT && effects[row] !== run.effect))) break;
+      if (i > from && (bits & (Row.PEERED | Row.GROUPED) || (bits & Row.EFFECT && effects[row] !== run.effect))) break;
       allFlags |= bits;
       floats[at] = x[place];
       floats[at + 1] = y[place];

@@ -1,7 +1,6 @@
 import {
   type BufferGeometry,
   type Frustum,
-  Layers,
   type Material,
   Matrix4,
   Mesh,
@@ -12,6 +11,7 @@ import {
   type WebGLRenderer,
 } from 'three';
 import { dotAt, type View } from '../list/View.js';
+import { EVERY_LAYER } from './Branch.js';
 
 type Callback = Parameters<Object3D['onBeforeRender']>;
 
@@ -28,7 +28,6 @@ const KINDS = [
   'BatchedMesh',
   'Light',
 ];
-const EVERY_LAYER = Object.assign(new Layers(), { mask: -1 });
 const NO_CHILDREN: Object3D[] = [];
 const AT_ORIGIN = new Sphere();
 
@@ -98,7 +97,7 @@ export class StandIn {
   readonly isLOD = false;
   readonly visible = true;
   readonly static = false;
-  readonly layers = EVERY_LAYER;
+  layers = EVERY_LAYER;
   readonly children = NO_CHILDREN;
   readonly boundingSphere = AT_ORIGIN;
   readonly id: number;

@@ -18,7 +18,7 @@ import standing from '../../shaders/standing.vert.glsl?raw';
 import type { Effect } from '../data/Effect.js';
 import { createPlainMaterial } from '../objects/plainMaterial.js';
 import { MaterialCache } from './MaterialCache.js';
-import type { Run, Shading } from './Run.js';
+import { type Run, refuseThree, type Shading } from './Run.js';
 
 const { createUniforms, entryLayout, FEATURES, TABLES } = layout;
 type Uniforms = layout.Uniforms;
@@ -65,6 +65,17 @@ const live = (read: () => unknown): IUniform => ({
   },
 });
 
+/** A silhouette tests for equal depths, which two different shaders have worked out. */
+const INVARIANT = 'invariant gl_Position;\n';
+
+/** Rewrites some lines of one of three.js's own shaders. */
+function edit(source: string, changes: Record<string, (line: string) => string>): string {
+  return Object.entries(changes).reduce((text, [line, change]) => {
+    if (!source.includes(line)) refuseThree(`"${line}" in its shader`);
+    return text.replace(line, change);
+  }, source);
+}
+
 /** What a material was made for. Its run may have changed by the time that it is compiled. */
 interface Variant {
   header: string;
@@ -91,40 +102,33 @@ function patch(
   const moves = effect?.vertex ? `#define EFFECT_MOVES\n${effect.vertex}` : '';
   const shades = effect?.fragment ? `#define EFFECT_SHADES\n${effect.fragment}` : '';
   const point = features & FEATURES.PERSPECTIVE ? 'ssPosition * 0.999' : 'ssPosition.xy, ssDepth';
-  shader.vertexShader = shader.vertexShader
-    .replace(
-      'void main() {',
-      (main) =>
-        `${moves}\n${header}\n${vertex}\n${main}\nif (!ssPlace()) { gl_Position = vec4(2.0, 2.0, 2.0, 1.0); return; }`,
-    )
-    .replace('#include <beginnormal_vertex>', '$&\nobjectNormal = ssNormal;')
-    .replace('#include <begin_vertex>', '$&\ntransformed = ssPosition;')
-    .replace('#include <project_vertex>', `$&\ngl_Position = projectionMatrix * vec4(${point}, 1.0);`);
-  shader.fragmentShader = shader.fragmentShader
-    .replace(
-      'void main() {',
-      (main) => `${shades}\n${header}\n${fragment}\n${features & FEATURES.PEERED ? peers : ''}\n${main}`,
-    )
-    .replace('#include <map_fragment>', 'diffuseColor = ssShade();')
-    .replace('#include <opaque_fragment>', 'outgoingLight = outgoingLight * (1.0 - ssFlash.a) + ssFlash.rgb;\n$&')
+  const start = `${INVARIANT}${moves}\n${header}\n${vertex}`;
+  shader.vertexShader = edit(shader.vertexShader, {
+    'void main() {': (main) => `${start}\n${main}\nif (!ssPlace()) { gl_Position = vec4(2.0, 2.0, 2.0, 1.0); return; }`,
+    '#include <beginnormal_vertex>': (own) => `${own}\nobjectNormal = ssNormal;`,
+    '#include <begin_vertex>': (own) => `${own}\ntransformed = ssPosition;`,
+    '#include <project_vertex>': (own) => `${own}\ngl_Position = projectionMatrix * vec4(${point}, 1.0);`,
+  });
+  const isSrgb =
+    shader.outputColorSpace === SRGBColorSpace && ColorManagement.workingColorSpace === LinearSRGBColorSpace;
+  shader.fragmentShader = edit(shader.fragmentShader, {
+    'void main() {': (main) => `${shades}\n${header}\n${fragment}\n${features & FEATURES.PEERED ? peers : ''}\n${main}`,
+    '#include <map_fragment>': () => 'diffuseColor = ssShade();',
+    '#include <opaque_fragment>': (own) => `outgoingLight = outgoingLight * (1.0 - ssFlash.a) + ssFlash.rgb;\n${own}`,
+    '#include <colorspace_fragment>': (own) => (isSrgb ? 'gl_FragColor.rgb = ssToSrgb(gl_FragColor.rgb);' : own),
     // Premultiplied colour with no alpha is added to what is behind.
-    .replace('#include <premultiplied_alpha_fragment>', '$&\ngl_FragColor.a *= 1.0 - ssAdds;');
-  if (shader.outputColorSpace !== SRGBColorSpace || ColorManagement.workingColorSpace !== LinearSRGBColorSpace) return;
-  shader.fragmentShader = shader.fragmentShader.replace(
-    '#include <colorspace_fragment>',
-    'gl_FragColor.rgb = ssToSrgb(gl_FragColor.rgb);',
-  );
+    '#include <premultiplied_alpha_fragment>': (own) => `${own}\ngl_FragColor.a *= 1.0 - ssAdds;`,
+  });
 }
 
 function patchFlat(shader: WebGLProgramParametersWithUniforms): void {
-  shader.vertexShader = shader.vertexShader.replace(
-    '#include <project_vertex>',
-    '$&\ngl_Position = projectionMatrix * vec4(mvPosition.xyz, 1.0);',
-  );
-  shader.fragmentShader = shader.fragmentShader.replace(
-    '#include <alphatest_fragment>',
-    '$&\ndiffuseColor = vec4(diffuse, opacity);',
-  );
+  shader.vertexShader = edit(shader.vertexShader, {
+    'void main() {': (main) => INVARIANT + main,
+    '#include <project_vertex>': (own) => `${own}\ngl_Position = projectionMatrix * vec4(mvPosition.xyz, 1.0);`,
+  });
+  shader.fragmentShader = edit(shader.fragmentShader, {
+    '#include <alphatest_fragment>': (own) => `${own}\ndiffuseColor = vec4(diffuse, opacity);`,
+  });
 }
 
 function codeOf(effect: Effect | null, ...given: Parameters<GlslSource['glslFor']>): EffectCode | undefined {

@@ -30,7 +30,7 @@ import type { Effect } from '../data/Effect.js';
 import { plainSettings } from '../objects/plainMaterial.js';
 import { MaterialCache } from './MaterialCache.js';
 import { RowUploader } from './RowUploader.js';
-import type { Run, Shading } from './Run.js';
+import { type Run, refuseThree, type Shading } from './Run.js';
 import type { StandIn } from './StandIn.js';
 
 interface Variant extends SpriteInputs {
@@ -48,6 +48,8 @@ interface Device {
 /** What of a texture is compiled into a shader. */
 const samplingOf = (map: Texture): string =>
   [map.type, map.format, map.colorSpace, map.minFilter, map.magFilter, map.wrapS, map.wrapT].join();
+
+const REPLACED = ['setupModelViewProjection', 'setupPositionView', 'setupOutput', 'setupDepth'];
 
 /** Shared, so that the materials which use them share their shaders. */
 let flatOutput: ShaderNode;
@@ -206,8 +208,14 @@ function createVariant(run: Run, maps: Texture[]): Variant {
 
 /** Has a material draw its vertices at `point`, in the camera's space. */
 function placeAt(material: NodeMaterial, point: ShaderNode): void {
-  const { setupDepth } = material;
+  const { setup, setupDepth } = material;
+  for (const name of REPLACED) if (!(name in material)) refuseThree(`NodeMaterial.${name}`);
   Object.assign(material, {
+    setup(builder: NodeBuilder): void {
+      // A silhouette tests for equal depths, which two different shaders have worked out.
+      Object.assign(builder.context as object, { invariant: true });
+      setup.call(material, builder);
+    },
     setupModelViewProjection: (): ShaderNode => cameraProjectionMatrix.mul(vec4(point, 1)),
     // Logarithmic depth would be worked out from the true position; for an orthographic camera it is plain depth.
     setupDepth(builder: NodeBuilder & { camera: object }): void {

@@ -196,9 +196,10 @@ export class DrawList {
   readonly batches = new IdSet();
   /** Drawables and lights that are not sorted, and are drawn as they are. */
   readonly loose = new Set<Object3D>();
-  /** Some entry has, or has had, an elevation; and has been a solid. Until then nothing looks for either. */
+  /** Some entry has, or has had, an elevation; and has been a solid; and has been lit. Until then nothing looks for that. */
   hasElevations = false;
   hasSolids = false;
+  hasLit = false;
   /** Entries keep their sort values. */
   frozen = false;
   /** Some render has drawn the depth of a few layers alone, as a selective effect does to find their pixels. */

@@ -9,14 +9,19 @@ export interface Surface {
   depthBits: number;
   reversedDepth: boolean;
   multisampled: boolean;
-  /** Textures that one draw can bind. */
+  pixelRatio: number;
+  /** Textures that one draw can bind, how many of those a lit one needs for the lights, and the longest side of one. */
   textureUnits: number;
+  lightUnits: number;
+  textureSize: number;
   /** The scene has an `overrideMaterial`. */
   overridden: boolean;
   /** The pass tells objects apart, as WebGPURenderer's outline does, so each part must be drawn as itself. */
   perObject: boolean;
   /** The user's meshes are placed in float32 world coordinates, as WebGPURenderer does by default. */
   roundsMeshes: boolean;
+  /** What receives a shadow is drawn into the shadow maps. */
+  receiversCast: boolean;
 }
 
 /** A fine guess, for a camera that has not been drawn with. */
@@ -26,10 +31,14 @@ export const GUESSED_SURFACE: Surface = {
   depthBits: 24,
   reversedDepth: false,
   multisampled: true,
+  pixelRatio: 1,
   textureUnits: 16,
+  lightUnits: 0,
+  textureSize: 8192,
   overridden: false,
   perObject: false,
   roundsMeshes: false,
+  receiversCast: false,
 };
 
 /** A rectangle in view space. */

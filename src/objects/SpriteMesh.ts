@@ -215,7 +215,7 @@ export class SpriteMesh extends Mesh<BufferGeometry, SpriteMeshMaterial> {
   /** Frees the built-in geometry and material. The texture, and anything that you assigned, stay yours. */
   override dispose(): void {
     stateOf<SpriteState>(this).builtIn?.dispose();
-    super.dispose();
+    super.dispose?.();
   }
 
   override toJSON(meta?: JSONMeta): MeshJSON {

@@ -5,6 +5,8 @@ import { type State, stateOf } from './State.js';
 type Kind =
   | 'Scene'
   | 'Group'
+  | 'ClippingGroup'
+  | 'BundleGroup'
   | 'Mesh'
   | 'Sprite'
   | 'Line'
@@ -46,6 +48,18 @@ export interface SorterState extends State {
 export function rootOf(object: Object3D): Flagged {
   while (object.parent) object = object.parent;
   return object;
+}
+
+/** The nearest `ClippingGroup` above an object. */
+export function clipperOf(object: Object3D | null): Object3D | null {
+  let above: Flagged | null = object?.parent ?? null;
+  while (above && !above.isClippingGroup) above = above.parent;
+  return above;
+}
+
+/** Whether an object is below `root`, and neither it nor anything above it is hidden. */
+export function isShownIn(root: Object3D, object: Object3D): boolean {
+  return object.visible && (object.parent ? isShownIn(root, object.parent) : object === root);
 }
 
 /** The sorter in charge of an object: the outermost at or above it. */

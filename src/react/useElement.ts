@@ -1,5 +1,14 @@
-import { type ThreeElement, useStore } from '@react-three/fiber';
-import { createElement, type ReactElement, type Ref, useEffect, useLayoutEffect, useRef, useState } from 'react';
+import { applyProps, type ThreeElement, useStore } from '@react-three/fiber';
+import {
+  createElement,
+  type ReactElement,
+  type Ref,
+  useEffect,
+  useImperativeHandle,
+  useLayoutEffect,
+  useRef,
+  useState,
+} from 'react';
 import type { Object3D } from 'three';
 import { type OptionValues, stateOf } from '../objects/State.js';
 
@@ -25,7 +34,7 @@ export function useObject<T extends Object3D>(Class: new () => T): T {
  * Mounts an object, and sets its options through its own setters. React Three Fiber would write into vectors unchecked,
  * ignore `undefined`, and reset a removed prop to the built-in default where the sorter's `defaults` should apply.
  */
-export function useElement(object: Object3D, props: object): ReactElement {
+export function useElement(object: Object3D, { ref, ...props }: { ref?: unknown }): ReactElement {
   const { table } = stateOf(object);
   const store = useStore();
   const applied = useRef<OptionValues>({});
@@ -40,10 +49,14 @@ export function useElement(object: Object3D, props: object): ReactElement {
     for (const name in table) {
       if (isSame(options[name], applied.current[name])) continue;
       Object.assign(object, { [name]: options[name] });
+      // A prop such as `color-g` comes after the whole.
+      applyProps(object, Object.fromEntries(Object.entries(others).filter(([key]) => key.startsWith(`${name}-`))));
       store.getState().invalidate();
     }
     applied.current = options;
   });
+  // After that effect, so that a ref's callback finds the options set.
+  useImperativeHandle(ref as Ref<Object3D>, () => object, [object]);
 
   useEffect(() => {
     // StrictMode disposes and then mounts the same object again, and a disposed helper has let go of its sorter.
