@@ -69,6 +69,7 @@ for (const soft of [false, true]) {
 }
 
 test('only what changed in a batch is uploaded', async ({ stage }) => {
+  await stage.needsThree(177, 'partial uploads of textures');
   const COUNT = 40_000;
   const bytes = await stage.run(async ({ createWorld, scenes, draw }, count) => {
     const { bytesUploadedBy } = await import('/e2e/harness/uploads.js');

@@ -1,7 +1,7 @@
 // The depth budget, and the place of things outside the sorter.
 import { expect, test } from './harness/index.js';
 
-test('100,000 parts in view are exact with a camera at z = 5 and far = 1000', async ({ stage }) => {
+test('100,000 parts in view are exact with a camera at z = 5 and far = 1000 @slow', async ({ stage }) => {
   const { stats, problems } = await stage.run(({ createWorld, scenes, check }) => {
     const world = createWorld({ width: 512, height: 512, distance: 5, far: 1000 });
     const map = scenes.solidTexture(2, 4, 0xffffff);
@@ -35,7 +35,7 @@ test('when depth runs out the picture stays right, with one warning', async ({ s
   expect(stage.warnings.filter((text) => /depth/i.test(text))).toHaveLength(1);
 });
 
-test('random scenes stay right with almost no depth before the near plane', async ({ stage }) => {
+test('random scenes stay right with almost no depth before the near plane @slow', async ({ stage }) => {
   await stage.run(({ lib, scenes, check }) => {
     const allowed = scenes.FEATURES.filter((name) => !['tilted', 'depths', 'parts', 'nested', 'hosts'].includes(name));
     for (let seed = 1; seed <= 6; seed++) {

@@ -208,6 +208,7 @@ for (const stageName of ['vertex', 'fragment']) {
 }
 
 test("after an effect's own WGSL has failed, its sprites and those in its draw are back @webgpu", async ({ stage }) => {
+  await stage.needsThree(185, 'the error message that this waits for');
   test.skip(stage.backend !== 'webgpu', 'Only WebGPU takes WGSL.');
   await stage.run(async ({ THREE, lib, scenes, createWorld, draw, check, useRenderer }) => {
     const { backend } = await useRenderer();

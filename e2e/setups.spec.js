@@ -5,6 +5,8 @@ const BUSY = ['ties', 'parts', 'userMeshes', 'soft', 'layers', 'hosts', 'batches
 
 for (const option of ['antialias', 'stencil', 'alpha', 'reversedDepthBuffer', 'logarithmicDepthBuffer']) {
   test(`the order holds with ${option}`, async ({ stage }) => {
+    if (option === 'reversedDepthBuffer')
+      await stage.needsThree(stage.backend === 'webgl' ? 178 : 186, 'reversed depth');
     await stage.run(
       async ({ lib, scenes, useRenderer, check }, { option, features }) => {
         await useRenderer({ [option]: true });
@@ -128,6 +130,7 @@ test('a render nested in another, as a mirror makes, leaves the outer one right'
 });
 
 test("the other renderer's entry point gives an error that names the right one", async ({ stage }) => {
+  await stage.needsThree(184, 'all that the WebGPU entry imports');
   const message = await stage.run(async ({ backend, scenes, useRenderer, draw }) => {
     const { loadEntries } = await import('/e2e/harness/renderers.js');
     const { lib } = await loadEntries(backend === 'webgl' ? 'webgpu' : 'webgl');

@@ -141,7 +141,7 @@ void mapCorner(Quad quad, vec2 corner) {
   vec2 centre = (low + high) / 2.0;
   vClamp = vec4(min(inner.xy, centre), max(inner.zw, centre));
   // A frame that spans the image has no neighbours, and wraps as the texture says.
-  vClamp = mix(vClamp, vec4(0.0, 0.0, 1.0, 1.0), greaterThan(high - low, vec2(1.0 - 1e-6)).xyxy);
+  vClamp = mix(vClamp, vec4(-1.0, -1.0, 2.0, 2.0), greaterThan(high - low, vec2(1.0 - 1e-6)).xyxy);
 #else
   // Nothing is mixed, so only rounding could reach a neighbour.
   vSpriteUv = low + TEXEL_BIAS + corner * quad.frame.zw;

@@ -180,7 +180,7 @@ function mapCorner(inputs: SpriteInputs, quad: Quad, corner: ShaderNode, out: Va
   const innerLow = min(low.mul(texels).sub(0.01).ceil().add(0.5).div(texels), centre);
   const innerHigh = max(floor(high.mul(texels).add(0.01)).sub(0.5).div(texels), centre);
   const spans: ShaderNode = TSL.step(vec2(1 - 1e-6), high.sub(low));
-  out.clamp.assign(mix(vec4(innerLow, innerHigh), vec4(0, 0, 1, 1), spans.xyxy));
+  out.clamp.assign(mix(vec4(innerLow, innerHigh), vec4(-1, -1, 2, 2), spans.xyxy));
 }
 
 function styleCorner(inputs: SpriteInputs, quad: Quad, corner: ShaderNode, out: Varyings): ShaderNode {

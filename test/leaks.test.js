@@ -29,30 +29,35 @@ async function survivorsOf(references) {
 /** Less than 8 bytes for each actor that has come and gone. Compiled code accounts for the rest. */
 const SLACK = 750_000;
 
-test.each([
+const CHURNS = [
   ['500 at a time', 200, 500],
   ['50,000 at a time', 2, 50_000],
-])('after 100,000 spawns and removals, %s, the heap is back at its start', async (_, rounds, count) => {
-  const game = new Game();
-  const map = solidTexture(4, 4, RED);
-  const { actor: host } = game.person('resident', 10, 10);
-  function churn(rounds, count) {
-    for (let round = 0; round < rounds; round++) {
-      for (let i = 0; i < count; i++) {
-        game.actor(i % 128, i % 127, game.sprite({ map }), i % 100 ? {} : { host, updateMode: 'once' });
+];
+
+test.each(CHURNS.slice(0, process.env.QUICK ? 1 : 2))(
+  'after 100,000 spawns and removals, %s, the heap is back at its start',
+  async (_, rounds, count) => {
+    const game = new Game();
+    const map = solidTexture(4, 4, RED);
+    const { actor: host } = game.person('resident', 10, 10);
+    function churn(rounds, count) {
+      for (let round = 0; round < rounds; round++) {
+        for (let i = 0; i < count; i++) {
+          game.actor(i % 128, i % 127, game.sprite({ map }), i % 100 ? {} : { host, updateMode: 'once' });
+        }
+        const batch = game.batch({ map });
+        for (let i = 0; i < count; i++) batch.addSprite({ x: i % 128, y: -(i % 127) });
+        game.update();
+        expect(game.sorter.stats.actors).toBe(count + 1);
+        for (const child of game.sorter.children.splice(1)) child.parent = null;
       }
-      const batch = game.batch({ map });
-      for (let i = 0; i < count; i++) batch.addSprite({ x: i % 128, y: -(i % 127) });
-      game.update();
-      expect(game.sorter.stats.actors).toBe(count + 1);
-      for (const child of game.sorter.children.splice(1)) child.parent = null;
+      for (let frame = 0; frame < 3; frame++) game.update();
+      return collect();
     }
-    for (let frame = 0; frame < 3; frame++) game.update();
-    return collect();
-  }
-  const start = await churn(20, 500);
-  expect((await churn(rounds, count)) - start).toBeLessThan(SLACK);
-});
+    const start = await churn(20, 500);
+    expect((await churn(rounds, count)) - start).toBeLessThan(SLACK);
+  },
+);
 
 test.each([1, 2, 3, 4])('what is removed from random scene %d can be collected, with its textures', async (seed) => {
   const world = randomScene(lib, seed, FEATURES);

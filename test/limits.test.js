@@ -4,6 +4,7 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { FileLoader } from 'three';
 import { LIMITS } from 'three-sprite-sort';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { bundle } from '../scripts/bundle.mjs';
@@ -133,29 +134,32 @@ test('a file with too many objects, sprites or levels is refused before anything
   });
 });
 
-test.each([true, false])('a download past the limit is stopped, with its length announced: %s', (announced) => {
-  const script = async ({ lib, refusal }, announced) => {
-    const megabyte = new Uint8Array(2 ** 20);
-    let megabytes = 0;
-    globalThis.ProgressEvent = function ProgressEvent(_, fields) {
-      Object.assign(this, fields);
+test.runIf('abort' in FileLoader.prototype).each([true, false])(
+  'a download past the limit is stopped, with its length announced: %s',
+  (announced) => {
+    const script = async ({ lib, refusal }, announced) => {
+      const megabyte = new Uint8Array(2 ** 20);
+      let megabytes = 0;
+      globalThis.ProgressEvent = function ProgressEvent(_, fields) {
+        Object.assign(this, fields);
+      };
+      // An endless file, which stops as a real download does.
+      globalThis.fetch = async ({ signal }) => {
+        async function pull(stream) {
+          await new Promise(setImmediate);
+          if (signal.aborted) stream.error(signal.reason);
+          else stream.enqueue(megabyte);
+          megabytes++;
+        }
+        return new Response(new ReadableStream({ pull }), { headers: announced ? { 'Content-Length': 1e10 } : {} });
+      };
+      return [await refusal(() => new lib.SpriteSortLoader().loadAsync('https://game.test/level.json')), megabytes];
     };
-    // An endless file, which stops as a real download does.
-    globalThis.fetch = async ({ signal }) => {
-      async function pull(stream) {
-        await new Promise(setImmediate);
-        if (signal.aborted) stream.error(signal.reason);
-        else stream.enqueue(megabyte);
-        megabytes++;
-      }
-      return new Response(new ReadableStream({ pull }), { headers: announced ? { 'Content-Length': 1e10 } : {} });
-    };
-    return [await refusal(() => new lib.SpriteSortLoader().loadAsync('https://game.test/level.json')), megabytes];
-  };
-  const [message, megabytes] = runCapped(script, announced).result;
-  expect(message).toEqual(refused(`level.json has more than ${LIMITS.savedBytes} bytes; split it`));
-  expect(megabytes).toBeLessThan((announced ? 0 : LIMITS.savedBytes / 2 ** 20) + 5);
-});
+    const [message, megabytes] = runCapped(script, announced).result;
+    expect(message).toEqual(refused(`level.json has more than ${LIMITS.savedBytes} bytes; split it`));
+    expect(megabytes).toBeLessThan((announced ? 0 : LIMITS.savedBytes / 2 ** 20) + 5);
+  },
+);
 
 test('a batch of a million sprites is saved and loaded', () => {
   const { result } = runCapped(({ lib }) => {

@@ -5,10 +5,6 @@ import { OutputPass } from 'three/addons/postprocessing/OutputPass.js';
 import { RenderPass } from 'three/addons/postprocessing/RenderPass.js';
 import { RenderPixelatedPass } from 'three/addons/postprocessing/RenderPixelatedPass.js';
 import { UnrealBloomPass } from 'three/addons/postprocessing/UnrealBloomPass.js';
-import { bloom } from 'three/addons/tsl/display/BloomNode.js';
-import { outline } from 'three/addons/tsl/display/OutlineNode.js';
-import { pixelationPass } from 'three/addons/tsl/display/PixelationPassNode.js';
-import { pass } from 'three/tsl';
 
 function composerFor({ THREE, renderer }, { scene, camera, width, height }, effect, selected) {
   const size = new THREE.Vector2(width, height);
@@ -24,21 +20,11 @@ function composerFor({ THREE, renderer }, { scene, camera, width, height }, effe
   return composer;
 }
 
-function pipelineFor({ THREE, renderer }, { scene, camera }, effect, selectedObjects) {
-  const plain = pass(scene, camera);
-  const outputs = {
-    plain: () => plain,
-    bloom: () => plain.add(bloom(plain, 0.5, 0.2, 0.1)),
-    pixelated: () => pixelationPass(scene, camera, 2, 0.3, 0.4),
-    outline: () => plain.add(outline(scene, camera, { selectedObjects }).visibleEdge),
-  };
-  return new THREE.RenderPipeline(renderer, outputs[effect]());
-}
-
 /** Draws a world through 'plain', 'bloom', 'pixelated' or 'outline', which outlines the `selected` objects. */
 export async function drawWithEffect(kit, world, effect, selected = []) {
   kit.renderer.setSize(world.width, world.height);
-  const chain = (kit.backend === 'webgl' ? composerFor : pipelineFor)(kit, world, effect, selected);
+  const create = kit.backend === 'webgl' ? composerFor : (await import('./pipelines.js')).pipelineFor;
+  const chain = create(kit, world, effect, selected);
   await kit.nextFrame();
   const picture = kit.draw(world, () => chain.render());
   chain.dispose();

@@ -24,6 +24,12 @@ export function figureCanvas({ size = SIZE, color = GREEN, canvas = document.cre
   return canvas;
 }
 
+/** A renderer may choose mipmaps otherwise when it is given the gradients, as sprites give them. So the plain mesh does too. */
+function sampleByGradients(shader) {
+  const macro = '#undef texture2D\n#define texture2D(map, uv) textureGrad(map, uv, dFdx(uv), dFdy(uv))';
+  shader.fragmentShader = shader.fragmentShader.replace('#include <map_fragment>', `${macro}\n$&`);
+}
+
 export class Gallery {
   constructor(kit, map = null) {
     const { THREE, createWorld } = kit;
@@ -33,6 +39,7 @@ export class Gallery {
     );
     const { plain, meshes, batch } = this.worlds;
     this.material = new THREE.MeshBasicMaterial({ transparent: true, depthWrite: false });
+    this.material.onBeforeCompile = sampleByGradients;
     this.batch = batch.batch();
     this.quads = [];
     this.sprites = [];

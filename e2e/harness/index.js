@@ -26,6 +26,12 @@ class Stage {
     Object.assign(this, { page, backend, testInfo });
   }
 
+  /** Skips the test on a release of three.js that lacks something. */
+  async needsThree(revision, feature) {
+    const found = await this.run(({ THREE }) => Number(THREE.REVISION));
+    this.testInfo.skip(found < revision, `three.js has ${feature} from r${revision} on`);
+  }
+
   /** Calls `script(kit, argument)` in the page and returns its result. Fails if a picture that it compared is wrong. */
   async run(script, argument) {
     const call = `runScript(${script}, ${JSON.stringify(argument)})`;

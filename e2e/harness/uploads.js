@@ -11,7 +11,11 @@ const SIZES = [
   [WebGL2RenderingContext, 'texImage2D', (...args) => texelsOf(args[3], args[4], args[8])],
   [WebGL2RenderingContext, 'texSubImage2D', (...args) => texelsOf(args[4], args[5], args[8])],
   [globalThis.GPUQueue, 'writeBuffer', (_, _at, ...source) => elementsOf(...source)],
-  [globalThis.GPUQueue, 'writeTexture', (_, data, _layout, size) => texelsOf(size.width ?? size[0], size.height ?? size[1], data)],
+  [
+    globalThis.GPUQueue,
+    'writeTexture',
+    (_, data, _layout, size) => texelsOf(size.width ?? size[0], size.height ?? size[1], data),
+  ],
   [globalThis.GPUDevice, 'createBuffer', ({ mappedAtCreation, size }) => (mappedAtCreation ? size : 0)],
 ].filter(([type]) => type);
 

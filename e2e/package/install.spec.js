@@ -81,8 +81,8 @@ test.describe('from the tarball, with the newest three.js', () => {
   });
 });
 
-test.describe('from a git URL, with the oldest three.js', () => {
-  installAndDraw('three-oldest', () => project.gitUrl());
+test.describe('from a git URL, with the oldest three.js that both renderers take @slow', () => {
+  installAndDraw('three-oldest-webgpu', () => project.gitUrl());
 
   test('it brings no other package, React included', () => {
     const { dependencies } = JSON.parse(project.run('npm ls --all --json')).dependencies['three-sprite-sort'];

@@ -9,6 +9,8 @@ test('a lost and restored context @webgl', async ({ stage }) => {
       const steps = [];
       for (const drawsFirst of [true, false]) {
         const renderer = await useRenderer();
+        // The older releases of three.js throw when they read the log of a shader whose context is lost.
+        renderer.debug.checkShaderErrors = drawsFirst;
         const world = scenes.randomScene(lib, 9, features, { count: 20 });
         const event = (name) => new Promise((resolve) => renderer.domElement.addEventListener(name, resolve));
         if (drawsFirst) check(world, { name: 'before' });
@@ -121,14 +123,14 @@ test('NaN, infinite and zero transforms hide only their own sprites, until they 
   expect(stage.warnings.filter((warning) => !warning.includes('[non-finite]'))).toEqual([]);
 });
 
-test('an actor, a batch or the sorter is removed or disposed of during a render', async ({ stage }) => {
+test('an actor, a batch or the sorter is removed or disposed of during a render @slow', async ({ stage }) => {
   await stage.run(async ({ THREE, lib, scenes, check, draw, paint, compare }, features) => {
-    const world = scenes.randomScene(lib, 10, features, { count: 8, width: 64, height: 64 });
+    const world = scenes.randomScene(lib, 19, features, { count: 8, width: 64, height: 64 });
     const { sorter, scene, actors, batches } = world;
     // It is drawn before all that is sorted.
     const trigger = new THREE.Mesh(new THREE.PlaneGeometry(0, 0), new THREE.MeshBasicMaterial());
     scene.add(Object.assign(trigger, { frustumCulled: false, renderOrder: -1 }));
-    const discard = (object) => object.removeFromParent().traverse((each) => each.dispose());
+    const discard = (object) => object.removeFromParent().traverse((each) => each.dispose?.());
     const deeds = {
       'an actor': () => discard(actors.pop()),
       'a batch': () => discard(batches.pop()),
@@ -170,7 +172,7 @@ test('compiling ahead, which walks the scene but never ends a render', async ({ 
   expect(restored).toBe(true);
 });
 
-test('the largest batch is drawn to its last sprite', async ({ stage }) => {
+test('the largest batch is drawn to its last sprite @slow', async ({ stage }) => {
   const colors = await stage.run(({ lib, scenes, createWorld, draw, colorAt }) => {
     const world = createWorld();
     const batch = world.batch({ capacity: lib.LIMITS.batchSprites });
@@ -244,7 +246,7 @@ test('a callback that throws leaves the scene graph as it was', async ({ stage }
         'scene.onAfterRender': scene,
         'lod.update': lod,
         'object.updateMatrix': mover,
-        'mesh.intersectsFrustum': opaque,
+        ...('intersectsFrustum' in opaque && { 'mesh.intersectsFrustum': opaque }),
       };
       for (const [title, holder] of Object.entries(callbacks)) {
         const name = title.split('.')[1];

@@ -1,7 +1,7 @@
 // What the GPU holds, by the renderer's own count. test/leaks.test.js looks at the heap.
 import { expect, test } from '../harness/index.js';
 
-test('after 100,000 spawns and removals the GPU holds what it did at the start', async ({ stage }) => {
+test('after 100,000 spawns and removals the GPU holds what it did at the start @slow', async ({ stage }) => {
   const { start, end } = await stage.run(async ({ scenes, createWorld, useRenderer, draw, check }) => {
     const { info } = await useRenderer();
     const world = createWorld({ width: 32, height: 32 });
@@ -58,7 +58,7 @@ for (const moment of ['between frames', 'during a render']) {
         draw(world);
         const busy = held();
         const dispose = () => {
-          for (const child of scene.children) if (child !== trigger) child.traverse((each) => each.dispose());
+          for (const child of scene.children) if (child !== trigger) child.traverse((each) => each.dispose?.());
         };
         if (moment === 'between frames') dispose();
         else {
@@ -69,7 +69,7 @@ for (const moment of ['between frames', 'during a render']) {
           sorter.children.at(-1).dispose();
         }
         const disposedByUs = disposed;
-        for (const each of users) each.dispose();
+        for (const each of users) each.dispose?.();
         return { start, busy, end: held(), disposed: disposedByUs };
       },
       moment,
@@ -80,6 +80,7 @@ for (const moment of ['between frames', 'during a render']) {
 }
 
 test('an actor that has been drawn and removed can be collected', async ({ stage }) => {
+  if (stage.backend !== 'webgl') await stage.needsThree(186, 'a WebGPURenderer that lets go of meshes');
   await stage.run(({ lib, scenes, draw }) => {
     const features = ['parts', 'userMeshes', 'soft', 'hosts', 'batches', 'softBatches', 'silhouettes', 'footprints'];
     const world = scenes.randomScene(lib, 13, features, { count: 12 });

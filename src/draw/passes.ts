@@ -1,12 +1,16 @@
 import {
+  CustomBlending,
+  DstColorFactor,
   EqualDepth,
   GreaterDepth,
   LessDepth,
   LessEqualDepth,
   type MaterialParameters,
-  MultiplyBlending,
   NotEqualDepth,
+  OneFactor,
+  OneMinusSrcAlphaFactor,
   REVISION,
+  ZeroFactor,
 } from 'three';
 
 /** How a draw meets the colour and depth buffers, and the least alpha that it draws. */
@@ -29,7 +33,16 @@ export const MASKED = pass(0.5, { transparent: false, depthFunc: LessDepth });
 export const MASKED_IN_ORDER = pass(0.5, { transparent: false });
 export const BLEND = pass(0, { depthWrite: false });
 /** In place of `BLEND` for the sprites that multiply. Those that add need no pass of their own. */
-export const MULTIPLY = pass(0, { depthWrite: false, blending: MultiplyBlending, premultipliedAlpha: true });
+export const MULTIPLY = pass(0, {
+  depthWrite: false,
+  premultipliedAlpha: true,
+  // Before 0.178, three.js's own `MultiplyBlending` turns all that is clear black.
+  blending: CustomBlending,
+  blendSrc: DstColorFactor,
+  blendDst: OneMinusSrcAlphaFactor,
+  blendSrcAlpha: ZeroFactor,
+  blendDstAlpha: OneFactor,
+});
 /** Leaves the depth of hard-edged sprites that were blended, for whatever reads it later. */
 export const DEPTH = pass(0.5, { colorWrite: false });
 /** Pushes back the depth that earlier silhouettes have written. */
@@ -39,6 +52,6 @@ export const HIDE = pass(0.7, { colorWrite: false });
 const TINT = pass(0.5, { depthWrite: false, depthFunc: EqualDepth });
 export const SEAL = pass(0.5, { colorWrite: false });
 
-/** With a reversed depth buffer, three.js 0.186 takes each of these two tests for the other. */
+/** With a reversed depth buffer, three.js before 0.187 takes each of these two tests for the other. */
 const SWAPPED_TINT = pass(0.5, { depthWrite: false, depthFunc: NotEqualDepth });
-export const tintPass = (isReversed: boolean): Pass => (isReversed && REVISION === '186' ? SWAPPED_TINT : TINT);
+export const tintPass = (isReversed: boolean): Pass => (isReversed && Number(REVISION) < 187 ? SWAPPED_TINT : TINT);

@@ -6,6 +6,7 @@ import {
   MeshLambertMaterial,
   MultiplyBlending,
   NormalBlending,
+  REVISION,
   type Texture,
 } from 'three';
 import { FAINTEST } from '../data/Sprite.js';
@@ -74,8 +75,9 @@ export function syncPlainMaterial(
     old?.dispose();
   }
   material.blending = pinned.blending ?? (blending as typeof NormalBlending);
-  // three.js multiplies only premultiplied colours.
-  const premultipliedAlpha = pinned.premultipliedAlpha ?? material.blending === MultiplyBlending;
+  // From 0.178 on, three.js multiplies only premultiplied colours. Before that it darkens by their alpha.
+  const premultipliedAlpha =
+    pinned.premultipliedAlpha ?? (material.blending === MultiplyBlending && Number(REVISION) >= 178);
   const transparent = pinned.transparent ?? (!cutoff || material.blending !== NormalBlending);
   if (
     material.map !== map ||

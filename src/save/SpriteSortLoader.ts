@@ -96,7 +96,8 @@ export abstract class SpriteSortLoaderCore extends ObjectLoader {
     let isTooLarge = false;
     const watch = (event: ProgressEvent): void => {
       isTooLarge = Math.max(event.loaded, event.total) > LIMITS.savedBytes;
-      if (isTooLarge) loader.abort();
+      // The older releases of three.js cannot stop one.
+      if (isTooLarge) loader.abort?.();
       else onProgress?.(event);
     };
     const text = await loader.loadAsync(url, watch).finally(() => {

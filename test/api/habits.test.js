@@ -167,15 +167,20 @@ test.each([
   expect(loaded.getObjectByName('person').children.map(({ type }) => type)).toEqual(['VisualRoot', 'SpriteSort']);
 });
 
-test('a scene with a node material loads as it does with ObjectLoader', async () => {
-  const { NodeMaterial } = await import('three/webgpu');
-  const game = new Game();
-  game.person('person', 40, 40, {}, new THREE.Mesh(new THREE.PlaneGeometry(), new NodeMaterial()));
-  const [expected, actual] = [THREE.ObjectLoader, SpriteSortLoader].map((Loader) => {
-    return new Loader().parse(JSON.parse(JSON.stringify(game.scene))).getObjectByProperty('isMesh', true).material.type;
-  });
-  expect(actual).toBe(expected);
-});
+// The oldest three.js cannot load one itself.
+test.skipIf(process.env.THREE_VERSION === 'oldest')(
+  'a scene with a node material loads as it does with ObjectLoader',
+  async () => {
+    const { NodeMaterial } = await import('three/webgpu');
+    const game = new Game();
+    game.person('person', 40, 40, {}, new THREE.Mesh(new THREE.PlaneGeometry(), new NodeMaterial()));
+    const [expected, actual] = [THREE.ObjectLoader, SpriteSortLoader].map((Loader) => {
+      return new Loader().parse(JSON.parse(JSON.stringify(game.scene))).getObjectByProperty('isMesh', true).material
+        .type;
+    });
+    expect(actual).toBe(expected);
+  },
+);
 
 describe('nothing is silently ignored', () => {
   test.each([

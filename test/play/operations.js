@@ -50,7 +50,7 @@ const tree = {
   },
   remove: on(MOVABLE, (game, node) => {
     game.bin = [...game.bin.slice(-3), node.removeFromParent()];
-    if (game.random.chance(0.3)) node.traverse((each) => each.dispose());
+    if (game.random.chance(0.3)) node.traverse((each) => each.dispose?.());
   }),
   restore: (game) => game.bin.length > 0 && hasRoom(game) && game.put(game.bin.pop(), game.container()).name,
   reparent: on(MOVABLE, (game, node) => {

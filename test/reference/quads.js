@@ -95,13 +95,19 @@ export function quadOf({ object, spriteId, elevation = 0 }, view) {
 export function shaderOf({ map, frame, record, color, opacity, alphaTest, blends, finish = (rgb) => rgb }) {
   const texelAt = map ? texelReader(map) : () => [1, 1, 1, 1];
   const decode = map?.colorSpace === SRGBColorSpace ? toLinear : (value) => value;
-  return (x, y) => {
-    if (x < 0 || y < 0 || x >= frame[2] || y >= frame[3]) return null;
+  function shade(x, y) {
     const point = record ? inSheet(record, x, y) : [frame[0] + x, frame[1] + y];
     if (!point) return null;
     const [r, g, b, a] = texelAt(...point);
     const alpha = a * opacity;
     if (alpha < alphaTest || (blends && alpha === 0)) return null;
     return [...finish([decode(r) * color.r, decode(g) * color.g, decode(b) * color.b], y), blends ? alpha : 1];
+  }
+  const known = [];
+  return (x, y) => {
+    if (!(x >= 0 && y >= 0 && x < frame[2] && y < frame[3])) return null;
+    known[y] ??= [];
+    if (known[y][x] === undefined) known[y][x] = shade(x, y);
+    return known[y][x];
   };
 }

@@ -12,6 +12,7 @@ const painted = ({ color, opacity }) => ({ color: [...new Color(color), opacity]
 
 /** The tints of the actors that are hidden there, in the order of `figures`. */
 export function silhouettesIn(stack, figures) {
+  if (!stack.some(({ part }) => part.figure)) return [];
   const tints = new Map(figures.map((figure) => [figure, null]));
   stack.forEach((fragment, index) => {
     const { figure, unit } = fragment.part;
@@ -26,6 +27,7 @@ export function silhouettesIn(stack, figures) {
 
 /** An outline shows outside its actor's shape, right over the foremost part that is near. */
 export function withOutlines(stack) {
+  if (!stack.some(({ part }) => part.liner)) return stack;
   return stack.flatMap((fragment) => {
     const { liner } = fragment.part;
     const own = stack.filter(({ part }) => part.liner === liner);

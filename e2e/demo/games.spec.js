@@ -2,10 +2,10 @@
 import { readdirSync } from 'node:fs';
 import { test as base, expect } from '@playwright/test';
 import { PNG } from 'pngjs';
-import { serveDemo } from '../demo/serve.mjs';
+import { serveDemo } from '../../demo/serve.mjs';
 
 const GAMES = { Village: 'village', Crowd: 'crowd', Café: 'cafe', Courtyard: 'courtyard', Gorge: 'gorge' };
-const DOCS = readdirSync(new URL('../docs', import.meta.url)).filter((file) => file.endsWith('.md'));
+const DOCS = readdirSync(new URL('../../docs', import.meta.url)).filter((file) => file.endsWith('.md'));
 
 const test = base.extend({
   site: [
