@@ -1,4 +1,4 @@
-// Plays the village with a stopped clock, a frame at a time, and writes the README's animated picture.
+// Plays the gorge with a stopped clock, a frame at a time, and writes the README's animated picture.
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { chromium } from '@playwright/test';
@@ -9,7 +9,7 @@ import { launchOptions } from './browser.mjs';
 
 const FOLDER = new URL('../docs/media/', import.meta.url);
 const MOST_BYTES = 1_500_000;
-const SIZE = { width: 880, height: 500 };
+const SIZE = { width: 840, height: 620 };
 /** Milliseconds. A GIF counts time in tens. */
 const FRAME = 80;
 /** The last entry of the palette marks a pixel that did not change. */
@@ -19,12 +19,10 @@ const UNCHANGED = 255;
 // biome-ignore format: a row for each stretch
 const WALK = [
   ['', 3],
-  ['ArrowRight', 20], ['', 3], // behind the cherry tree
-  ['ArrowDown', 6], ['ArrowLeft', 6], ['', 4], // and in front of it
-  ['ArrowDown', 3], ['ArrowLeft', 21], ['', 4], // into the tall grass
-  ['Space', 9],
-  ['ArrowUp', 8], ['ArrowUp ArrowRight', 10], ['ArrowRight', 8], // behind the well
-  ['ArrowDown', 6], ['ArrowLeft', 5], ['', 3], // and back to the start, where the picture loops
+  ['ArrowUp', 20], // up the stairs
+  ['ArrowRight', 21], ['', 6], ['ArrowRight', 21], // over the bridge
+  ['ArrowDown', 20], // down the blocks
+  ['ArrowLeft', 16], ['ArrowUp', 30], ['', 4], // and under the bridge
 ];
 
 async function play(page) {
@@ -83,7 +81,7 @@ try {
   const page = await browser.newPage({ viewport: SIZE });
   await page.clock.install({ time: 0 });
   await page.clock.pauseAt(60_000);
-  await page.goto(site.url);
+  await page.goto(new URL('gorge.html', site.url).href);
   await page.addStyleTag({ content: 'header, .panel { display: none } .stage { position: fixed; inset: 0 }' });
   await page.waitForFunction((width) => document.querySelector('canvas').clientWidth === width, SIZE.width);
 

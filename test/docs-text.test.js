@@ -95,7 +95,7 @@ test('the limits in the docs are those of the source', () => {
 });
 
 test('every test that the release checklist names exists', () => {
-  const files = read('docs/release-checklist.md').match(/(e2e|test)\/[\w/.-]+\.js/g);
+  const files = sectionOf('docs/testing.md', 'Release checklist').match(/(e2e|test)\/[\w/.-]+\.js/g);
   expect(files.length).toBeGreaterThan(20);
   expect(files.filter((file) => !existsSync(join(ROOT, file)))).toEqual([]);
 });

@@ -33,8 +33,20 @@ const CHAIRS: Record<Facing, { stands: Point; feet: Point; cup: Point }> = {
 /** The café's walls and furniture. */
 export class Room {
   readonly seats: Seat[] = [];
-  readonly counter = new Furniture({ name: 'counter', blocks: box(98, 46) }, drawCounter(), [[0, 16]], 56, 132);
-  private readonly doorway = new Furniture({ name: 'doorway' }, interior.drawDoorway(), [[0, 0]], DOOR_X, STREET_WALL);
+  readonly counter = new Furniture(
+    { name: 'counter', front: 'counter top', blocks: box(98, 46) },
+    drawCounter(),
+    [[0, 16]],
+    56,
+    132,
+  );
+  private readonly doorway = new Furniture(
+    { name: 'doorway', front: 'door frame' },
+    interior.drawDoorway(),
+    [[0, 0]],
+    DOOR_X,
+    STREET_WALL,
+  );
   private readonly fireplace: Prop;
   private time = 0;
 
@@ -122,7 +134,7 @@ export class Room {
     tray.sort.host = table;
     for (const facing of ['down', 'left', 'up', 'right'] as const) {
       const { stands, feet, cup } = CHAIRS[facing];
-      const kind = { name: 'chair', shadow: 18, blocks: box(10, 7, 0) };
+      const kind = { name: 'chair', front: "chair's back", shadow: 18, blocks: box(10, 7, 0) };
       const chair = new Furniture(
         kind,
         drawChair(VIEWS[facing]),
@@ -132,7 +144,9 @@ export class Room {
         facing === 'left',
       );
       this.stage.world.add(chair);
-      this.seats.push(new Seat(chair.places[0], facing, { host: tray, at: [x + cup[0], y + TABLE_TOP + cup[1]] }));
+      this.seats.push(
+        new Seat(chair, chair.places[0], facing, { host: tray, at: [x + cup[0], y + TABLE_TOP + cup[1]] }),
+      );
     }
   }
 
@@ -143,7 +157,7 @@ export class Room {
     });
     this.layRug(206, 148, 64, 36, TEAL);
     const bench = new Furniture(
-      { name: 'bench', blocks: box(38, 8, 0) },
+      { name: 'bench', front: 'backrest', blocks: box(38, 8, 0) },
       drawBench(),
       [
         [-10, 7],
@@ -152,12 +166,19 @@ export class Room {
       206,
       132,
     );
-    const bed = new Furniture({ name: 'bed', blocks: box(28, 38, 0) }, drawBed(), [[0, 16]], 308, 136);
+    const bed = new Furniture(
+      { name: 'bed', front: 'blanket', blocks: box(28, 38, 0) },
+      drawBed(),
+      [[0, 16]],
+      308,
+      136,
+    );
     this.stage.world.add(bench, bed);
     this.seats.push(
-      new Seat(bench.places[0], 'up', sideTable(174, 136)),
-      new Seat(bench.places[1], 'up', sideTable(238, 136)),
-      new Seat(bed.places[0], 'down', sideTable(282, 160), 'stand'),
+      new Seat(bench, bench.places[0], 'up', null),
+      new Seat(bench, bench.places[1], 'up', sideTable(238, 136)),
+      new Seat(bed, bed.places[0], 'down', null, 'stand'),
     );
+    sideTable(282, 160);
   }
 }

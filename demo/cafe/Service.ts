@@ -8,7 +8,7 @@ import { BARISTA, TOWNSFOLK } from '../art/people';
 import type { Floor } from '../game/Obstacles';
 import { Person } from '../game/Person';
 import { Prop } from '../game/Prop';
-import type { Seat } from './furniture';
+import type { Seat, Surface } from './furniture';
 import { type Room, WIDTH } from './Room';
 
 /** A story told over many frames. Each `yield` waits for the next, and gives the seconds that passed. */
@@ -80,14 +80,14 @@ export class Service {
       putCup(counter, counter.position.x + 9, counter.position.y + 15);
       this.world.add(cup);
       yield* wait(1.6);
-      const seat = yield* this.findSeat(customer);
+      const [seat, surface] = yield* this.findSeat(customer);
       this.queue.shift();
 
       const carry = () =>
         putCup(customer, customer.position.x + (customer.facing === 'left' ? -7 : 7), customer.position.y + 5);
       yield* walk(customer, seat.position, carry);
       seat.sit(customer);
-      putCup(seat.surface.host, ...seat.surface.at);
+      putCup(surface.host, ...surface.at);
       yield* wait(this.chance.between(30, 36));
 
       seat.leave(customer);
@@ -121,13 +121,13 @@ export class Service {
   }
 
   /** Seats are offered in turn, so that every one gets used. */
-  private *findSeat(customer: Person): Script<Seat> {
+  private *findSeat(customer: Person): Script<[Seat, Surface]> {
     const { seats } = this.room;
     for (;;) {
       const seat = seats[this.nextSeat++ % seats.length];
-      if (!seat.taker) {
+      if (!seat.taker && seat.surface) {
         seat.taker = customer;
-        return seat;
+        return [seat, seat.surface];
       }
       yield;
     }

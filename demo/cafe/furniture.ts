@@ -12,9 +12,9 @@ import type { Facing } from '../game/Walker';
 export class Furniture extends Prop {
   readonly places: UsePoint[];
 
-  /** `points` says where the feet of each place's guest go. */
+  /** `points` says where the feet of each place's guest go, and `kind.front` names what covers them. */
   constructor(
-    kind: Omit<PropKind, 'art'>,
+    kind: Omit<PropKind, 'art'> & { front: string },
     { whole, fronts }: Piece,
     points: Point[],
     x: number,
@@ -23,11 +23,13 @@ export class Furniture extends Prop {
   ) {
     super({ ...kind, art: pack(whole) }, x, y);
     this.sprite.flipX = flipX;
+    // #region A UsePoint is a place among a prop's parts. Its children are drawn over whoever is in it.
     this.places = fronts.map((front, index) => {
       const place = new UsePoint({ point: [...points[index], 0] });
-      return front ? place.add(new SpriteMesh({ ...pack(front), flipX })) : place;
+      return front ? place.add(Object.assign(new SpriteMesh({ ...pack(front), flipX }), { name: kind.front })) : place;
     });
     this.visual.add(...this.places);
+    // #endregion
   }
 }
 
@@ -44,9 +46,11 @@ export class Seat {
   private readonly steppedFrom = new Vector2();
 
   constructor(
+    readonly furniture: Furniture,
     private readonly place: UsePoint,
     private readonly facing: Facing,
-    readonly surface: Surface,
+    /** A seat with nowhere to put a drink is left to the player. */
+    readonly surface: Surface | null,
     private readonly pose: Pose = 'sit',
   ) {}
 
@@ -60,8 +64,9 @@ export class Seat {
     this.steppedFrom.copy(person.at);
     person.at.copy(this.position);
     Object.assign(person, { facing: this.facing, pose: this.pose, route: [] });
-    // This is all that sorting needs: nothing is reparented.
+    // #region To sit is to name that place as the host. Nothing is reparented.
     person.sort.host = this.place;
+    // #endregion
   }
 
   leave(person: Person): void {

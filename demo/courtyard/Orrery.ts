@@ -47,7 +47,9 @@ export class Orrery extends Object3D {
       [0, 11],
       [-19, 4],
     ]);
+    // #region A 3D model sorts as any actor does.
     this.add(new VisualRoot().add(model), new SortOrigin(), this.sort, collider);
+    // #endregion
     this.update(1);
   }
 

@@ -21,7 +21,7 @@ const ROUNDS: Point[][] = [
   [[6, 4.7], [6, 7.4], [8.9, 7.4], [8.9, 4.7]],
 ];
 
-addNavigation('Courtyard', 'demo/courtyard/main.ts');
+addNavigation('Courtyard', 'demo/courtyard');
 const panel = new Panel(
   'Courtyard',
   'No draw order can show these: a wall that you pass in front of at one end and behind at the other, fences that cross, a model among sprites. Switch each off to see what it does.',
@@ -47,14 +47,18 @@ addMoonlight(stage.scene);
 for (const post of lampPosts) new Lamp(post, 2.2, 72).place(0, 34, 0.1);
 const lantern = new Lamp(player, 4.2, 120);
 
+// #region Each wall has the line on which it meets the ground as its footprint.
 const useFootprints = (diagonals: Diagonal[]) => (on: boolean) => {
   for (const { sort, groundLine } of diagonals) sort.footprint = on ? groundLine : null;
 };
+// #endregion
 panel.toggle('Wall footprints', true, useFootprints(walls));
 panel.toggle('Fence footprints', true, useFootprints(fences));
 panel.toggle('Lantern', true, (on) => (lantern.on = on));
 panel.toggle('3D prop sorted', true, (on) => (orrery.sort.enabled = on));
+// #region The player shows through whatever hides them.
 panel.toggle('Silhouette', true, (on) => (player.sort.silhouette = on ? { color: 0x3d8bff, opacity: 0.75 } : null));
+// #endregion
 addDebugSwitch(panel, stage);
 addPauseSwitch(panel, stage);
 player.reportTo(panel);

@@ -51,6 +51,7 @@ export class Crowd {
   /** Whoever leaves the forest comes back on its other side. */
   private move(seconds: number): void {
     const { ids, velocities, reach } = this;
+    // #region All the walkers move by one loop over the batch's positions.
     const { positions } = this.batch;
     for (let index = 0; index < ids.length; index++) {
       for (let axis = 0; axis < 2; axis++) {
@@ -60,6 +61,7 @@ export class Crowd {
       }
     }
     this.batch.positionsNeedUpdate = true;
+    // #endregion
   }
 
   private animate(beat: number, { position, right, top }: OrthographicCamera): void {

@@ -33,6 +33,7 @@ function trackPointer(target: HTMLElement, move: (event: PointerEvent) => void, 
 /** Keys, pointer and touch. */
 export class Controls {
   readonly hint: string;
+  private readonly button: HTMLElement;
   private readonly held = new Set<string>();
   private readonly stick = new Vector2();
   private readonly direction = new Vector2();
@@ -41,12 +42,17 @@ export class Controls {
     this.listenToKeys(actions);
     trackPointer(stage.renderer.domElement, (event) => actions.point(stage.toNdc(event), event.type === 'pointermove'));
     this.hint = `Walk with the arrows or WASD, or click or drag on the ground. Press Space to ${actions.name.toLowerCase()}.`;
-    const button = element(
+    this.button = element(
       'button',
       { className: 'action', tabIndex: -1, onpointerdown: () => actions.act() },
       actions.name,
     );
-    stage.element.append(this.createStick(), button);
+    stage.element.append(this.createStick(), this.button);
+  }
+
+  /** Says what the button does now. */
+  rename(name: string): void {
+    this.button.textContent = name;
   }
 
   /** Where the keys or the stick point: a vector no longer than 1. */

@@ -47,10 +47,12 @@ export class Prop extends Object3D {
     const { name, art, shadow, blocks, low } = kind;
     this.name = name;
     this.position.set(x, y, 0);
-    this.sprite = new SpriteMesh(art);
+    this.sprite = Object.assign(new SpriteMesh(art), { name });
+    // #region In every demo, an actor has its pictures under a VisualRoot, a SpriteSort, and its collider beside those.
     this.add(this.visual.add(this.sprite), this.sort);
     // On its own layer, a shadow never falls on a neighbour's body.
     if (shadow) this.visual.add(new SpriteMesh({ ...shadowArt(shadow), sortLayer: LAYERS.shadow }));
     if (blocks) this.add(new Collider(blocks, low));
+    // #endregion
   }
 }

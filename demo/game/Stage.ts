@@ -21,16 +21,28 @@ const CAMERA_SLACK = matchMedia('(pointer: coarse)').matches ? 0.15 : 0.6;
 /** Seconds. A hidden tab must not come back to one huge step. */
 const LONGEST_STEP = 0.2;
 
+function createRenderer(): WebGLRenderer {
+  try {
+    return new WebGLRenderer();
+  } catch (cause) {
+    throw new Error(
+      'This demo needs WebGL 2. Turn on graphics acceleration, or try another browser. The docs work without it.',
+      { cause },
+    );
+  }
+}
+
 /** The canvas, camera and frame loop that every page shares. One world unit is one pixel of art, and y points up. */
 export class Stage {
   readonly element = element('main', { className: 'stage' });
-  readonly renderer = new WebGLRenderer();
+  readonly renderer = createRenderer();
   readonly scene = new Scene();
   readonly camera = new OrthographicCamera();
   readonly world = new SpriteSorter();
   /** The camera stays inside this. */
   readonly bounds = new Box2();
   paused = false;
+  private readonly notice = element('output', { className: 'notice', ariaLabel: 'Notice' });
   private readonly focus = new Vector2();
   private magnification = 1;
   private sharp = false;
@@ -46,7 +58,7 @@ export class Stage {
     this.scene.background = new Color(background);
     this.scene.add(this.world);
     this.camera.position.z = 200;
-    this.element.append(this.renderer.domElement);
+    this.element.append(this.renderer.domElement, this.notice);
     document.body.append(this.element);
     this.resize();
     new ResizeObserver(() => this.resize()).observe(this.element);
@@ -62,6 +74,11 @@ export class Stage {
     );
     ground.position.set(width / 2, height / 2, -1);
     this.scene.add(ground);
+  }
+
+  /** Shows a line of text over the picture, until the next. */
+  say(text: string): void {
+    this.notice.value = text;
   }
 
   /** Below 1, shows more of the world. */
@@ -94,8 +111,9 @@ export class Stage {
       previous = now;
       if (target) this.follow(target, 'x', this.camera.right);
       if (target) this.follow(target, 'y', this.camera.top);
-      // There is no call to sort: the sorter does it inside render.
+      // #region There is no call to sort: the sorter does it inside each render.
       this.renderer.render(this.scene, this.camera);
+      // #endregion
       afterDraw?.();
     });
   }

@@ -1,6 +1,7 @@
 import { Vector2 } from 'three';
 import { SortOrigin } from 'three-sprite-sort';
 import { box } from './Collider';
+import { nearestFree, STEP, step } from './footwork';
 import type { Floor } from './Obstacles';
 import { Prop, type PropKind } from './Prop';
 
@@ -8,10 +9,7 @@ export type Facing = 'down' | 'up' | 'left' | 'right';
 
 const JUMP_SECONDS = 0.5;
 const JUMP_HEIGHT = 15;
-/** Radians by which a blocked step turns aside, to slide along a wall. */
-const SWERVES = [0, 0.5, -0.5, 0.8, -0.8, 1.15, -1.15];
 const ZERO = new Vector2();
-const step = new Vector2();
 const heading = new Vector2();
 
 /** An actor that walks and jumps. Its subclass chooses the pictures. */
@@ -27,6 +25,8 @@ export abstract class Walker extends Prop {
   /** The distance walked since the last stop. */
   protected strides = 0;
   private jumpLeft = 0;
+  /** The distance that was too short for a step. */
+  private owed = 0;
 
   constructor(
     kind: PropKind,
@@ -46,7 +46,8 @@ export abstract class Walker extends Prop {
   }
 
   walkTo(target: Vector2): void {
-    this.route = this.floor.findRoute(this.at, target);
+    // In the air, it may be over a bush.
+    this.route = this.floor.findRoute(nearestFree(this.floor, this.at), target);
   }
 
   jump(): void {
@@ -60,7 +61,9 @@ export abstract class Walker extends Prop {
       if (steer.lengthSq() > 0) this.push(steer, this.speed * seconds * steer.length());
       else this.followRoute(this.speed * seconds);
       if (this.strides === before) this.strides = 0;
+      const lands = this.jumpLeft > 0 && this.jumpLeft <= seconds;
       this.jumpLeft = Math.max(0, this.jumpLeft - seconds);
+      if (lands) this.at.copy(nearestFree(this.floor, this.at));
     }
     this.position.set(Math.round(this.at.x), Math.round(this.at.y), 0);
     // Only the picture leaves the ground. The origin, the collider and the shadow stay, so a jump never changes the order.
@@ -75,17 +78,10 @@ export abstract class Walker extends Prop {
     this.route = [];
     this.turn(direction);
     this.strides += distance;
-    for (let left = distance; left > 0; left--) {
-      // Whoever lands on a fence may walk off it.
-      const airborne = this.jumpLeft > 0 || !this.floor.isFree(this.at.x, this.at.y);
-      for (const swerve of SWERVES) {
-        // Look a whole unit ahead: the floor is no finer than that.
-        step.copy(direction).normalize().rotateAround(ZERO, swerve);
-        if (!this.floor.isFree(this.at.x + step.x, this.at.y + step.y, airborne)) continue;
-        this.at.addScaledVector(step, Math.min(left, 1) * Math.cos(swerve));
-        break;
-      }
-    }
+    const airborne = this.jumpLeft > 0;
+    // A route may have cut a corner.
+    if (!airborne) this.at.copy(nearestFree(this.floor, this.at));
+    for (this.owed += distance; this.owed >= STEP; this.owed -= STEP) step(this.floor, this.at, direction, airborne);
   }
 
   private followRoute(distance: number): void {

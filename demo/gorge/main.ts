@@ -23,7 +23,7 @@ const ROUNDS: [number, Point[]][] = [
 ];
 const WINGS = [true, false].map((flap) => pack(drawGull(flap)));
 
-addNavigation('Gorge', 'demo/gorge/main.ts');
+addNavigation('Gorge', 'demo/gorge');
 const panel = new Panel(
   'Gorge',
   'Take the stairs, cross the bridge and climb down the blocks, or follow the river under it. The game only says what level each walker stands on. Switch Height off to see a plain y-sort.',

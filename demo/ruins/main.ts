@@ -24,7 +24,7 @@ const WALLS = [[176, 176, 26, 26, TOWER], [124, 180, 78, 8, 30], [180, 134, 8, 5
 const TREES = [drawPine(1), drawTree(LEAF, 1), drawCypress(), drawTree(AMBER, 3), drawTree(BLOSSOM, 2)].map(pack);
 const UNDERGROWTH = [drawTallGrass(LEAF, 0), drawTallGrass(LEAF, 1), drawBush(WHITE)].map(pack);
 
-addNavigation('Ruins', 'demo/ruins/main.ts');
+addNavigation('Ruins', 'demo/ruins');
 const panel = new Panel(
   'Ruins',
   'Flat sprites among 3D walls, under a tilted camera. Drag to turn it. The sprites face the camera by themselves, and never lean into the wall behind them.',

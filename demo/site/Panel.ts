@@ -1,10 +1,15 @@
 import { element } from './element';
 
+type Apply = (value: number) => void;
+
 interface SliderOptions {
   values: readonly number[];
   start: number;
   format: (value: number) => string;
 }
+
+/** After Back a page starts afresh, so the browser must not put its controls as they were. */
+const FRESH = { autocomplete: 'off' } as const;
 
 /** The box of switches and readings beside a game. Each control reports its first value at once. */
 export class Panel {
@@ -17,13 +22,19 @@ export class Panel {
     let clicked = false;
     this.box.addEventListener('pointerdown', () => (clicked = true));
     this.box.addEventListener('keydown', () => (clicked = false));
-    for (const type of ['change', 'toggle']) {
+    for (const type of ['click', 'change', 'toggle']) {
       this.box.addEventListener(type, () => clicked && this.box.querySelector<HTMLElement>(':focus')?.blur());
     }
   }
 
   toggle(label: string, checked: boolean, apply: (on: boolean) => void): void {
-    const input = element('input', { type: 'checkbox', role: 'switch', checked, onchange: () => apply(input.checked) });
+    const input = element('input', {
+      ...FRESH,
+      type: 'checkbox',
+      role: 'switch',
+      checked,
+      onchange: () => apply(input.checked),
+    });
     this.box.append(element('label', { className: 'row' }, label, input));
     apply(checked);
   }
@@ -32,6 +43,7 @@ export class Panel {
   choice<Value extends string>(label: string, values: readonly Value[], apply: (value: Value) => void): void {
     const buttons = values.map((value, index) => {
       const input = element('input', {
+        ...FRESH,
         type: 'radio',
         name: label,
         checked: index === 0,
@@ -45,17 +57,26 @@ export class Panel {
     apply(values[0]);
   }
 
-  /** Applies a value when the thumb is let go, since a new one may take a while. */
-  slider(label: string, { values, start, format }: SliderOptions, apply: (value: number) => void): void {
+  /** Applies a value when the thumb is let go, since a new one may take a while. Returns what sets it. */
+  slider(label: string, { values, start, format }: SliderOptions, apply: Apply): Apply {
     const shown = element('span');
-    const input = element('input', { type: 'range', ariaLabel: label, max: `${values.length - 1}` });
+    const input = element('input', { ...FRESH, type: 'range', ariaLabel: label, max: `${values.length - 1}` });
     const show = () => (shown.textContent = input.ariaValueText = format(values[input.valueAsNumber]));
-    input.valueAsNumber = values.indexOf(start);
+    const set = (value: number) => {
+      input.valueAsNumber = values.indexOf(value);
+      show();
+      apply(value);
+    };
     input.oninput = show;
     input.onchange = () => apply(values[input.valueAsNumber]);
     this.box.append(element('div', { className: 'row slider' }, label, shown, input));
-    show();
-    apply(start);
+    set(start);
+    return set;
+  }
+
+  /** A remark on the control before it. */
+  note(text: string): void {
+    this.box.append(element('p', {}, text));
   }
 
   /** Help for those who have keys and a mouse. */

@@ -12,7 +12,10 @@ const missing = element(
   element('h1', {}, 'No such page'),
   element('p', { role: 'alert' }, `The docs have no page “${wanted}”.`),
 );
-const links = manual.map((each) => link(pageAddress(each.path), each.title, each === page));
+const links = manual.flatMap((each, index) => [
+  ...(each.group === (manual[index - 1]?.group ?? '') ? [] : [element('div', { className: 'group' }, each.group)]),
+  link(pageAddress(each.path), each.title, each === page),
+]);
 
 addNavigation('Docs', 'demo/site/docs.ts');
 showReader(page?.article ?? missing, 'Pages', links, createSearch(manual));

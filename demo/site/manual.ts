@@ -7,10 +7,12 @@ export interface ManualPage {
   /** From the project's root, such as docs/recipes.md. */
   path: string;
   title: string;
+  /** The README's heading that it is listed under. */
+  group: string;
   article: HTMLElement;
 }
 
-const texts = import.meta.glob<string>(['../../README.md', '../../docs/*.md'], {
+const texts = import.meta.glob<string>(['../../README.md', '../../CHANGELOG.md', '../../docs/*.md'], {
   query: '?raw',
   import: 'default',
   eager: true,
@@ -21,6 +23,7 @@ const pictures = import.meta.glob<string>('../../docs/**/*.{gif,png,svg}', {
   eager: true,
 });
 const ROOT = '../../';
+const README = texts[`${ROOT}README.md`];
 
 export const pageAddress = (path: string): string => `docs.html?page=${path.replace(/^docs\/|\.md$/g, '')}`;
 
@@ -71,14 +74,20 @@ function render(path: string, markdown: string): ManualPage {
     highlight(code, code.className.replace('language-', ''));
   nameHeadings(content);
   nameCells(content);
-  return { path, title: content.querySelector('h1')?.textContent ?? path, article: element('article', {}, content) };
+  const title = content.querySelector('h1')?.textContent ?? path;
+  return { path, title, group: groupOf(path), article: element('article', {}, content) };
 }
 
 /** The README, then the pages in the order of its table of them, then any that it does not mention. */
 function readingOrder(path: string): number {
   if (path === 'README.md') return -1;
-  const mention = texts[`${ROOT}README.md`]?.lastIndexOf(path) ?? -1;
+  const mention = README.lastIndexOf(path);
   return mention < 0 ? Number.MAX_SAFE_INTEGER : mention;
+}
+
+function groupOf(path: string): string {
+  const before = README.slice(0, Math.max(0, readingOrder(path)));
+  return [...before.matchAll(/^### (.*)/gm)].at(-1)?.[1] ?? '';
 }
 
 export const manual: ManualPage[] = Object.entries(texts)

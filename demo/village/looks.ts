@@ -12,8 +12,10 @@ const FADE_SPEED = 3;
 export function fadeTreetops(world: SpriteSorter, player: Object3D): (seconds: number) => void {
   const fading = new Set<Prop>();
   return (seconds) => {
+    // #region The sorter says which trees hide the player.
     const hiders = world.getOccluders(player);
     for (const actor of hiders) if (actor instanceof Prop && actor.kind.fades) fading.add(actor);
+    // #endregion
     for (const tree of fading) {
       const change = (hiders.includes(tree) ? -seconds : seconds) * FADE_SPEED;
       tree.visual.opacity = MathUtils.clamp(tree.visual.opacity + change, SEE_THROUGH, 1);

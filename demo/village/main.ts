@@ -1,3 +1,4 @@
+import type { SpriteSorter } from 'three-sprite-sort';
 import { Chance } from '../art/chance';
 import { TOWNSFOLK } from '../art/people';
 import { Obstacles } from '../game/Obstacles';
@@ -12,22 +13,22 @@ import { Hen } from './Hen';
 import { fadeTreetops, outlineUnderPointer } from './looks';
 import { buildVillage, HEIGHT, HENS, VILLAGERS, WIDTH } from './map';
 
-addNavigation('Village', 'demo/village/main.ts');
+addNavigation('Village', 'demo/village');
 const panel = new Panel(
   'Village',
   'Walk behind the trees, wade through the tall grass and jump the fences. Visit the campfire and the ghost. Whatever stands lower on the screen is in front.',
 );
 
-// stage.world is the SpriteSorter. The ground lies outside it; game/Prop.ts shows how each actor in it is made.
 const stage = new Stage(WIDTH, HEIGHT, 0x1b4540);
-const { world } = stage;
+// #region The world is a SpriteSorter. Whatever is added to it sorts by its feet; the ground lies outside it.
+const world: SpriteSorter = stage.world;
 const blowWind = buildVillage(stage);
 const floor = new Obstacles(stage.scene, WIDTH, HEIGHT);
-
-const player = new Player(stage, floor, 318, 186);
 const villagers = VILLAGERS.map(([x, y], index) => new Person('villager', TOWNSFOLK[index], floor, x, y));
 const hens = HENS.map(([x, y]) => new Hen(floor, x, y));
 world.add(...villagers, ...hens);
+// #endregion
+const player = new Player(stage, floor, 318, 186);
 
 const chance = new Chance(3);
 const strolls = [
@@ -40,6 +41,7 @@ const outline = outlineUnderPointer(stage);
 
 panel.toggle('Sorting', true, (on) => (world.enabled = on));
 panel.choice('Mode', ['depth-offset', 'render-order'], (sortingMode) => (world.defaults = { sortingMode }));
+panel.note('Both modes draw the same picture. The second needs no depth buffer.');
 panel.toggle('invertSort', false, (on) => (world.invertSort = on));
 addDebugSwitch(panel, stage);
 addPauseSwitch(panel, stage);

@@ -127,7 +127,7 @@ export function buildVillage(stage: Stage): (seconds: number) => void {
     swayGrass(tufts),
     lightFire(place('campfire', ...CAMPFIRE)),
     haunt(stage.world, ...HAUNT),
-    ...stage.world.getObjectsByProperty('name', 'house').map((house) => addSmoke(house as Prop)),
+    ...stage.world.children.filter(({ name }) => name === 'house').map((house) => addSmoke(house as Prop)),
   ];
   let time = 0;
   return (seconds) => {

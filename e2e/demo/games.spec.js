@@ -1,84 +1,22 @@
-// Plays the built demo site as a visitor would.
-import { readdirSync } from 'node:fs';
-import { test as base, expect } from '@playwright/test';
+// Plays the demos as a visitor would.
+import { expect } from '@playwright/test';
 import { PNG } from 'pngjs';
-import { serveDemo } from '../../demo/serve.mjs';
-
-const GAMES = { Village: 'village', Crowd: 'crowd', Café: 'cafe', Courtyard: 'courtyard', Gorge: 'gorge' };
-const DOCS = readdirSync(new URL('../../docs', import.meta.url)).filter((file) => file.endsWith('.md'));
-
-const test = base.extend({
-  site: [
-    // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern
-    async ({}, use) => {
-      const site = await serveDemo();
-      await use(site.url);
-      await site.close();
-    },
-    { scope: 'worker', timeout: 120_000 },
-  ],
-  baseURL: ({ site }, use) => use(site),
-  page: async ({ page }, use) => {
-    const complaints = [];
-    page.on('console', (message) => ['error', 'warning'].includes(message.type()) && complaints.push(message.text()));
-    page.on('pageerror', (error) => complaints.push(error.message));
-    await use(page);
-    expect(complaints, 'console errors and warnings').toEqual([]);
-  },
-});
-test.use({ viewport: { width: 960, height: 600 } });
-
-const reading = (page, name) => page.getByRole('status', { name, exact: true });
-const toggle = (page, name) => page.getByRole('switch', { name, exact: true });
-const canvas = (page) => page.locator('.stage canvas').first();
-const until = (read) => expect.poll(read, { intervals: [40], timeout: 20_000 });
-
-async function open(page, game) {
-  await page.goto(game === 'village' ? './' : `${game}.html`);
-  await expect(reading(page, 'Player')).toContainText('x');
-}
-
-async function player(page) {
-  const [x, y, height] = (await reading(page, 'Player').textContent()).match(/-?\d+/g).map(Number);
-  return { x, y, height };
-}
-
-/** Starts something, and waits until it has moved the player along an axis. */
-async function expectMove(page, axis, sign, start) {
-  const before = await player(page);
-  await start();
-  await until(async () => ((await player(page))[axis] - before[axis]) * sign).toBeGreaterThan(3);
-}
-
-/** Where a point of the café lies on the page. All of the room is in view, centred, at two CSS pixels a unit. */
-async function inCafe(page, x, y) {
-  const box = await canvas(page).boundingBox();
-  return [box.x + box.width / 2 + (x - 166) * 2, box.y + box.height / 2 - (y - 113) * 2];
-}
-
-async function picture(page) {
-  await page.evaluate(() => new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn))));
-  return PNG.sync.read(await page.screenshot({ clip: await page.locator('.stage').boundingBox() })).data;
-}
-
-function countChanges(before, after) {
-  let changes = 0;
-  for (let at = 0; at < before.length; at += 4) if (before.readUInt32LE(at) !== after.readUInt32LE(at)) changes++;
-  return changes;
-}
-
-/** With the game paused, each switch alone changes the picture, and switching back restores it. */
-async function expectSwitchesToWork(page, names) {
-  await toggle(page, 'Pause').check();
-  const usual = await picture(page);
-  for (const name of names) {
-    await toggle(page, name).click();
-    expect(countChanges(usual, await picture(page)), `pixels that "${name}" changes`).toBeGreaterThan(40);
-    await toggle(page, name).click();
-    expect(countChanges(usual, await picture(page)), `pixels that "${name}" leaves changed`).toBe(0);
-  }
-  return usual;
-}
+import {
+  canvas,
+  countChanges,
+  expectMove,
+  expectSwitchesToWork,
+  GAMES,
+  inCafe,
+  open,
+  openPaused,
+  picture,
+  player,
+  reading,
+  test,
+  toggle,
+  until,
+} from './visit.js';
 
 for (const [title, game] of Object.entries(GAMES)) {
   test(`${game}: keys and pointer move the player, and the page links to its source`, async ({ page }) => {
@@ -95,8 +33,7 @@ for (const [title, game] of Object.entries(GAMES)) {
     await expectMove(page, 'x', 1, () => canvas(page).click({ position }));
 
     await page.getByRole('link', { name: 'Source' }).click();
-    await expect(page.getByRole('heading')).toHaveText(`demo/${game}/main.ts`);
-    await expect(page.locator('pre')).toContainText(`addNavigation('${title}'`);
+    await expect(page.locator('article h1')).toHaveText(`demo/${game}`);
   });
 }
 
@@ -122,7 +59,7 @@ test('village: the switches change the picture, and both modes draw the same one
   expect(countChanges(usual, await picture(page))).toBe(0);
 });
 
-test('crowd: the slider sets the count, and the draw calls stay few', async ({ page }) => {
+test('crowd: the slider sets the count, and the draw calls stay few @slow', async ({ page }) => {
   await open(page, 'crowd');
   await expect(reading(page, 'Frame time')).toHaveText(/^\d+\.\d ms$/, { timeout: 20_000 });
   await toggle(page, 'Pause').check();
@@ -132,8 +69,14 @@ test('crowd: the slider sets the count, and the draw calls stay few', async ({ p
   await slider.press('Home');
   await expect(reading(page, 'Batch sprites')).toHaveText('1,000');
   expect(countChanges(before, await picture(page))).toBeGreaterThan(1000);
+  await page.locator('.notice').evaluate((notice) => {
+    window.notices = [];
+    new MutationObserver(() => window.notices.push(notice.value)).observe(notice, { childList: true });
+  });
   await slider.press('End');
   await expect(reading(page, 'Batch sprites')).toHaveText('1,000,000', { timeout: 60_000 });
+  expect(await page.evaluate('notices')).toEqual(['Building 1,000,000 sprites…', '']);
+  await expect(page.getByRole('slider', { name: 'Zoom out' })).toHaveAttribute('aria-valuetext', '8×');
   await expect(reading(page, 'Draw calls')).toHaveText(/^[1-9]\d?$/);
 });
 
@@ -143,8 +86,10 @@ test('café: a click highlights what is picked and explains it', async ({ page }
   const plain = await picture(page);
 
   await page.mouse.click(...(await inCafe(page, 20, 138)));
-  await expect(reading(page, 'Picked')).toHaveText('counter');
-  await expect(reading(page, 'explain(picked, player)')).toHaveText(/^"player" is in front of "counter".*\d/);
+  await expect(reading(page, 'Picked')).toHaveText(/^counter/);
+  await expect(reading(page, 'explain(picked, player)')).toHaveText(
+    /^"player" is in front of "counter( top)?" because it stands lower on the screen/,
+  );
   expect(countChanges(plain, await picture(page))).toBeGreaterThan(1000);
 
   await page.mouse.click(...(await inCafe(page, 168, 204)));
@@ -155,22 +100,81 @@ test('café: a click highlights what is picked and explains it', async ({ page }
   expect(countChanges(plain, await picture(page))).toBe(0);
 });
 
-test('café: the player goes in at the door, sits down and stands up', async ({ page }) => {
+test('café: the player goes in at the door, lies in the bed with one click, and is told how to get up', async ({
+  page,
+}) => {
   await open(page, 'cafe');
-  const host = reading(page, 'Player is a guest of');
+  const [host, notice] = ['Player is a guest of', 'Notice'].map((name) => reading(page, name));
+  await page.keyboard.press('Space');
+  await expect(notice).toContainText('No seat is in reach');
   await page.mouse.click(...(await inCafe(page, 112, 38)));
   await expect(host).toHaveText('doorway', { timeout: 20_000 });
 
-  // Between the two tables a chair is in reach on either side, and the customers soon leave one free.
-  await page.mouse.click(...(await inCafe(page, 230, 89)));
-  await expect(reading(page, 'Player')).toContainText('x 230, y 89', { timeout: 20_000 });
-  await expect(async () => {
-    await page.keyboard.press('Space');
-    await picture(page);
-    expect(await host.textContent()).toBe('chair');
-  }).toPass({ timeout: 60_000 });
+  await page.mouse.click(...(await inCafe(page, 308, 150)));
+  await expect(host).toHaveText('bed', { timeout: 30_000 });
+  await expect(notice).toContainText('to stand up');
+  await page.mouse.click(...(await inCafe(page, 308, 150)));
+  await expect(reading(page, 'explain(picked, player)')).toHaveText(/^"blanket" is in front of "player"/);
   await page.keyboard.press('Space');
   await expect(host).toHaveText('nothing');
+
+  await page.mouse.click(...(await inCafe(page, 192, 140)));
+  await expect(host).toHaveText('bench', { timeout: 30_000 });
+});
+
+test('café: a click on a rug walks there, and lights nothing', async ({ page }) => {
+  await open(page, 'cafe');
+  await expectMove(page, 'y', 1, async () => page.mouse.click(...(await inCafe(page, 146, 64))));
+  await expect(reading(page, 'Picked')).toHaveText('nothing');
+});
+
+test('village: after a jump that lands on the campfire, a click still walks', async ({ page }) => {
+  const run = await openPaused(page, 'village');
+  for (const [keys, frames] of [
+    [['ArrowDown'], 1],
+    [['ArrowLeft', 'Space'], 7],
+    [[], 6],
+  ]) {
+    for (const key of keys) await page.keyboard.down(key);
+    await run(frames, 50);
+    for (const key of keys) await page.keyboard.up(key);
+  }
+  const landed = await player(page);
+  expect([Math.abs(landed.x - 294) < 8, landed.height]).toEqual([true, 0]);
+  await canvas(page).click({ position: { x: 350, y: 420 } });
+  await run(16, 50);
+  expect((await player(page)).y).toBeLessThan(landed.y - 15);
+});
+
+test('courtyard: the player slides along a diagonal wall, as far at 30 frames a second as at 60', async ({ page }) => {
+  const ends = [];
+  for (const milliseconds of [32, 16]) {
+    const run = await openPaused(page, 'courtyard');
+    await page.keyboard.down('ArrowDown');
+    await run(960 / milliseconds, milliseconds);
+    await page.keyboard.up('ArrowDown');
+    ends.push(await player(page));
+  }
+  // It starts at x = 246.
+  expect(ends[0].x).toBeGreaterThan(256);
+  expect(ends[1]).toEqual(ends[0]);
+});
+
+test('village: Back shows the settings that are in force, and a click on the chosen mode leaves the keys to the game', async ({
+  page,
+}) => {
+  await open(page, 'village');
+  await toggle(page, 'Pause').check();
+  await page.getByRole('radio', { name: 'render-order' }).check();
+  await page.getByRole('link', { name: 'Docs' }).click();
+  await page.goBack();
+  await expectMove(page, 'x', 1, async () => {
+    await expect(toggle(page, 'Pause')).not.toBeChecked();
+    await page.getByRole('radio', { name: 'depth-offset', checked: true }).click();
+    await page.keyboard.down('ArrowRight');
+  });
+  await expect(page.getByRole('radio', { name: 'depth-offset' })).toBeChecked();
+  await expect(page.getByText('Both modes draw the same picture')).toBeVisible();
 });
 
 test('courtyard: each feature can be switched off', async ({ page }) => {
@@ -178,7 +182,7 @@ test('courtyard: each feature can be switched off', async ({ page }) => {
   await expectSwitchesToWork(page, ['Wall footprints', 'Fence footprints', 'Lantern', '3D prop sorted', 'Silhouette']);
 });
 
-test('gorge: the player climbs the stairs, crosses the bridge and comes down by the blocks', async ({ page }) => {
+test('gorge: the player climbs the stairs, crosses the bridge and comes down by the blocks @slow', async ({ page }) => {
   await open(page, 'gorge');
   await expectSwitchesToWork(page, ['Height']);
   await toggle(page, 'Pause').uncheck();
@@ -207,81 +211,6 @@ test('ruins: the camera orbits by itself, and by a drag', async ({ page }) => {
   await page.mouse.move(250, 300, { steps: 5 });
   await until(angle).toBeGreaterThan(before + 50);
   expect(countChanges(usual, await picture(page))).toBeGreaterThan(10_000);
-});
-
-test('docs: every page is served, and every link on it leads somewhere', async ({ page, site }) => {
-  await page.goto('docs.html');
-  const pages = await page.locator('aside details a').evaluateAll((links) => links.map(({ href }) => href));
-  expect(pages).toEqual(expect.arrayContaining(DOCS.map((file) => `${site}docs.html?page=${file.slice(0, -3)}`)));
-
-  const places = new Set(pages);
-  const targets = new Set();
-  for (const address of pages) {
-    await page.goto(address);
-    await expect(page.locator('article h1')).toBeVisible();
-    for (const id of await page.locator('article [id]').evaluateAll((all) => all.map(({ id }) => id)))
-      places.add(`${address}#${id}`);
-    for (const href of await page.locator('article a').evaluateAll((all) => all.map(({ href }) => href)))
-      targets.add(href);
-    await page
-      .locator('article img')
-      .evaluateAll((all) => Promise.all(all.map((image) => Object.assign(image, { loading: 'eager' }).decode())));
-  }
-
-  await page.goto('source.html?file=');
-  const files = await page.locator('aside details a').evaluateAll((links) => links.map(({ href }) => href));
-  const leadsSomewhere = (href) =>
-    places.has(href) || files.some((file) => file === href || file.startsWith(href.replace(/\/?$/, '/')));
-  expect([...targets].filter((href) => href.startsWith(site) && !leadsSomewhere(href))).toEqual([]);
-});
-
-test('docs: the search finds a page, and shows what was typed as text', async ({ page }) => {
-  await page.goto('docs.html');
-  const results = page.getByRole('navigation', { name: 'Search results' });
-  await page.getByRole('searchbox').fill('<b>zzyzx</b>');
-  await expect(results).toHaveText('Nothing matches “<b>zzyzx</b>”.');
-
-  await page.getByRole('searchbox').fill('troubleshooting');
-  await results.getByRole('link').first().click();
-  await expect(page).toHaveURL(/page=troubleshooting/);
-  await expect(page.locator('article h1')).toHaveText(/troubleshooting/i);
-});
-
-test.describe('on a phone', () => {
-  test.use({ viewport: { width: 360, height: 720 }, hasTouch: true, isMobile: true });
-
-  const expectNoSidewaysScroll = async (page) =>
-    expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(360);
-
-  for (const game of Object.values(GAMES)) {
-    test(`${game} fits, and the thumb stick moves the player`, async ({ page, context }) => {
-      await open(page, game);
-      await expectNoSidewaysScroll(page);
-      const { x, y, width, height } = await page.getByLabel('Thumb stick').boundingBox();
-      const touchPoints = [{ x: x + width * 0.9, y: y + height / 2 }];
-      const screen = await context.newCDPSession(page);
-      await expectMove(page, 'x', 1, () =>
-        screen.send('Input.dispatchTouchEvent', { type: 'touchStart', touchPoints }),
-      );
-    });
-  }
-
-  test('a tap walks, and the button jumps', async ({ page }) => {
-    await open(page, 'village');
-    await expectMove(page, 'x', -1, () => canvas(page).tap({ position: { x: 30, y: 220 } }));
-    await until(async () => {
-      await page.getByRole('button', { name: 'Jump' }).tap();
-      return (await player(page)).height;
-    }).toBeGreaterThan(0);
-  });
-
-  test('the docs and the source fit', async ({ page }) => {
-    for (const address of ['source.html?file=demo/village/map.ts', ...DOCS.map((file) => `docs.html?page=${file}`)]) {
-      await page.goto(address);
-      await expect(page.locator('article h1')).toBeVisible();
-      await expectNoSidewaysScroll(page);
-    }
-  });
 });
 
 test('village: what is under the mouse gets a line, and a tree fades while it hides the player', async ({ page }) => {

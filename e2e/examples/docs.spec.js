@@ -1,5 +1,5 @@
 // Runs the examples of the README and the docs, as they are written there.
-import { rmSync, writeFileSync } from 'node:fs';
+import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test as base, expect } from '@playwright/test';
 import { PNG } from 'pngjs';
@@ -13,6 +13,7 @@ const [RED, GREEN, SIENNA] = ['#ff0000', '#008000', '#a0522d'];
 /** What the examples load, and a page to run them in. */
 const FILES = {
   'hero.png': PNG.sync.write(new PNG({ width: 32, height: 16 })),
+  'pixel.woff': readFileSync('node_modules/@fontsource/press-start-2p/files/press-start-2p-latin-400-normal.woff'),
   'well.glb': JSON.stringify({
     asset: { version: '2.0' },
     scene: 0,
@@ -121,4 +122,52 @@ test('every other example runs after the quick start, with no error or warning',
       expect(problems, file).toEqual([]);
     });
   }
+});
+
+/** Runs the example of a page that has a word in it, and then `script(context)`. */
+function afterExample(page, word, script) {
+  const { file } = examplesIn('ts').find(({ code }) => code.includes(word));
+  return page.evaluate(`import('/${file}').then(${script})`);
+}
+
+test('the name tag shows over a tree that hides its character', async ({ page }) => {
+  const counts = await afterExample(page, 'troika', async ({ renderer, scene, camera, player, tree, body }) => {
+    await new Promise((resolve) => player.getObjectByName('tag').sync(resolve));
+    [tree.color, body.color, player.position.y] = ['lime', 'red', 10];
+    renderer.render(scene, camera);
+    const gl = renderer.getContext();
+    const pixels = new Uint32Array(300 * 150);
+    gl.readPixels(0, 0, 300, 150, gl.RGBA, gl.UNSIGNED_BYTE, new Uint8Array(pixels.buffer));
+    const count = (test) => pixels.filter((abgr) => test(abgr & 255, (abgr >> 16) & 255)).length;
+    return { text: count((red, blue) => red > 128 && blue > 128), body: count((red, blue) => red > 128 && blue === 0) };
+  });
+  expect(counts.text).toBeGreaterThan(10);
+  expect(counts.body).toBe(0);
+});
+
+for (const [word, name] of [
+  ['Bone', 'puppet'],
+  ['PointsMaterial', 'chimney'],
+]) {
+  test(`the ${name} sorts as one, by its position`, async ({ page }) => {
+    const script = `({ world, camera, tree }) => [2, -2].map((y) => {
+      const actor = world.getObjectByName('${name}');
+      actor.position.y = y;
+      world.update(camera);
+      return world.explain(actor, tree).startsWith('"${name}"');
+    })`;
+    expect(await afterExample(page, word, script)).toEqual([false, true]);
+  });
+}
+
+test("a Tiled map's tall tile and its object stand on their bottom edges, with the player between them", async ({
+  page,
+}) => {
+  const found = await afterExample(page, 'firstgid', ({ world, camera, player }) => {
+    player.position.set(24, -36, 0);
+    const pickAt = (x, y) => world.pick([x / 160, y / 120], camera);
+    const { x, y, frame } = world.getObjectByName('scenery').getSpriteAt(0);
+    return [[x, y, frame], pickAt(18, -20).actor === player, pickAt(22, -20).spriteId];
+  });
+  expect(found).toEqual([[24, -32, [16, 0, 16, 48]], true, 1]);
 });

@@ -230,7 +230,7 @@ test('pointer events reach a batch sprite, with its id', async ({ app, page }) =
   expect(await app.click()).toEqual(['batch 1', 'red']);
   expect(await page.evaluate('hovered')).toBe('batch');
   expect(await app.click(54, 46)).toEqual(['batch 0']);
-  expect(await app.click(54, 66)).toEqual(['red']);
+  expect(await app.click(54, 66)).toEqual(['red', 'batch 0']);
   expect(await page.evaluate('hovered')).toBe('red');
   expect(await app.click(10, 10)).toEqual([]);
 });

@@ -193,6 +193,15 @@ function isOnlyDrawnLater(sequence: Sequence, a: Found, b: Found): boolean {
   return first === undefined || second === undefined || !sharePixel(sequence, first, second, sequence.view);
 }
 
+/** What a larger sort value means to someone who looks at the picture. */
+function placeInWords({ list, rules }: Sequence, p: number, q: number): string {
+  const { sortAxis, invertSort } = rules.options;
+  if (sortAxis || (list.entries.flags[p] | list.entries.flags[q]) & Entry.OWN_RULES)
+    return 'it stands further along its sort axis';
+  if (invertSort) return 'it stands higher on the screen, and invertSort is set';
+  return rules.onGround ? 'it stands on nearer ground' : 'it stands lower on the screen';
+}
+
 /** The same for two things that part at entries `p` and `q` of one list. */
 function reasonInList(sequence: Sequence, a: Found, b: Found, p: number, q: number): string {
   const { entries, rows } = sequence.list;
@@ -219,7 +228,7 @@ function reasonInList(sequence: Sequence, a: Found, b: Found, p: number, q: numb
   }
   const size = sides.some(({ isSprite }) => isSprite) ? (sequence.spans?.rowSize ?? 0) : 0;
   const [mine, other] = sides.map(({ key }) => (size ? Math.floor(key / size + 0.5) : key));
-  if (mine !== other) return `its sort value is larger: ${values}`;
+  if (mine !== other) return `${placeInWords(sequence, p, q)} (sort value ${values})`;
   if (sides[0].isSprite !== sides[1].isSprite) return `actors cover batch sprites of the same row: ${values}`;
   return p === q
     ? `it has the higher id in the same row: ${values}`

@@ -192,7 +192,7 @@ describe('explain', () => {
   test('takes a marker for its actor, and names the actor of a nameless part', () => {
     const game = new Game();
     const [tree, player] = [game.person('tree', 50, 50), game.person('player', 50, 60)];
-    const reason = 'because its sort value is larger: 60 against 50.';
+    const reason = 'because it stands lower on the screen (sort value 60 against 50).';
     expect(game.sorter.explain(tree.sort, player.root)).toBe(`"player" is in front of "tree" ${reason}`);
     expect(game.sorter.explain(tree.mesh, player.mesh)).toBe(
       `A part of "player" is in front of a part of "tree" ${reason}`,

@@ -210,7 +210,7 @@ describe('pick', () => {
 
 describe('explain', () => {
   test.each([
-    [{}, '"b" is in front of "a" because its sort value is larger: 60 against 50.'],
+    [{}, '"b" is in front of "a" because it stands lower on the screen (sort value 60 against 50).'],
     [{ sortLayer: 2 }, '"a" is in front of "b" because its sortLayer is higher: 2 against 0.'],
     [{ zIndex: 3 }, '"a" is in front of "b" because its zIndex is higher: 3 against 0.'],
     [{ sortOffset: [0, -10] }, /^"b" is in front of "a" because it comes later in tree order.* 60 against 60\.$/],

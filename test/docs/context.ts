@@ -1,4 +1,5 @@
 // What the quick start sets up, and the examples on the other pages go on using.
+/// <reference path="./troika.d.ts" />
 import * as THREE from 'three';
 import { SpriteMesh, SpriteSort, SpriteSorter, VisualRoot } from 'three-sprite-sort';
 

@@ -1,0 +1,2 @@
+// The package names no types.
+declare module 'troika-three-text';
