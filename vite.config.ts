@@ -27,5 +27,5 @@ export default defineConfig({
       },
     },
   },
-  test: { include: ['test/**/*.test.{js,ts}'], setupFiles: 'test/setup.js', testTimeout: 120_000 },
+  test: { include: ['test/**/*.test.{js,ts}'], setupFiles: 'test/setup.js', testTimeout: 120_000, maxWorkers: '100%' },
 });

@@ -7,7 +7,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { ensureInstalled, packagesOf } from './other-browsers.mjs';
 
-const FEW = { SCENES: '3', PLAY_STEPS: '200', ORDER_RUNS: '12', FUZZ_RUNS: '400', PROGRAMS: '30', QUICK: '1' };
+const FEW = { SCENES: '3', PLAY_STEPS: '200', ORDER_RUNS: '12', FUZZ_RUNS: '600', PROGRAMS: '30', QUICK: '1' };
 const SOME = { SCENES: '8', PLAY_STEPS: '200' };
 const NOT_SLOW = '--grep-invert @slow';
 

@@ -13,13 +13,16 @@ import {
   picture,
   player,
   reading,
+  repeatFor,
   test,
   toggle,
   until,
 } from './visit.js';
 
 for (const [title, game] of Object.entries(GAMES)) {
-  test(`${game}: keys and pointer move the player, and the page links to its source`, async ({ page }) => {
+  test(`${game}: keys and pointer move the player, and the page links to its source ${repeatFor(game)}`, async ({
+    page,
+  }) => {
     await page.goto('docs.html');
     await page.getByRole('navigation', { name: 'Site' }).getByRole('link', { name: title }).click();
     await expect(reading(page, 'Player')).toContainText('x');
@@ -177,7 +180,7 @@ test('village: Back shows the settings that are in force, and a click on the cho
   await expect(page.getByText('Both modes draw the same picture')).toBeVisible();
 });
 
-test('courtyard: each feature can be switched off', async ({ page }) => {
+test('courtyard: each feature can be switched off @slow', async ({ page }) => {
   await open(page, 'courtyard');
   await expectSwitchesToWork(page, ['Wall footprints', 'Fence footprints', 'Lantern', '3D prop sorted', 'Silhouette']);
 });

@@ -1,5 +1,5 @@
 import { expect } from '@playwright/test';
-import { canvas, DOCS, expectMove, GAMES, open, player, reading, test, until } from './visit.js';
+import { canvas, DOCS, expectMove, GAMES, open, player, reading, repeatFor, test, until } from './visit.js';
 
 test.describe('on a phone', () => {
   test.use({ viewport: { width: 360, height: 720 }, hasTouch: true, isMobile: true });
@@ -8,9 +8,10 @@ test.describe('on a phone', () => {
     expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(360);
 
   for (const game of Object.values(GAMES)) {
-    test(`${game} fits, and the thumb stick moves the player`, async ({ page, context }) => {
+    test(`${game} fits, and the thumb stick moves the player ${repeatFor(game)}`, async ({ page, context }) => {
       await open(page, game);
       await expectNoSidewaysScroll(page);
+      await expect(page.getByRole('link', { name: 'Source' })).toBeInViewport({ ratio: 1 });
       const { x, y, width, height } = await page.getByLabel('Thumb stick').boundingBox();
       const touchPoints = [{ x: x + width * 0.9, y: y + height / 2 }];
       const screen = await context.newCDPSession(page);

@@ -5,6 +5,8 @@ import { PNG } from 'pngjs';
 import { serveDemo } from '../../demo/serve.mjs';
 
 export const GAMES = { Village: 'village', Crowd: 'crowd', Café: 'cafe', Courtyard: 'courtyard', Gorge: 'gorge' };
+/** The tag of a test that is repeated for each game. */
+export const repeatFor = (game) => (game === 'village' ? '' : '@slow');
 export const DOCS = readdirSync(new URL('../../docs', import.meta.url)).filter((file) => file.endsWith('.md'));
 
 export const test = base.extend({
