@@ -28,6 +28,7 @@ for (const style of Object.keys(GARDEN_STYLES)) {
     });
 
     test('the order turns in the very frame of the crossing, and a tie goes to the later actor', async ({ stage }) => {
+      if (GARDEN_STYLES[style].user) await stage.needsMeshesRefreshed();
       const colors = await stage.run(({ createWorld, scenes, check, colorAt }, style) => {
         return [
           ['addTree', 'addPlayer'],

@@ -63,7 +63,7 @@ const ART = {
 
 for (const [title, art] of Object.entries(ART)) {
   test(`${title} walls sort among actors and batches, flipped or not`, async ({ stage }) => {
-    if (art.user && stage.backend === 'webgpu') await stage.needsThree(186, 'a WebGPURenderer that sees a mesh flip');
+    if (art.user) await stage.needsMeshesRefreshed();
     await stage.run(({ createWorld, scenes, check }, art) => {
       const world = createWorld();
       const walls = [

@@ -7,7 +7,7 @@ const games = Math.ceil(Number(process.env.PLAY_STEPS ?? 400) / STEPS_A_GAME);
 for (let game = 0; game < games; game++) {
   const seed = Number(process.env.PLAY_SEED ?? 1001) + game;
   test(`the picture stays right through ${STEPS_A_GAME} random steps, seed ${seed}`, async ({ stage }) => {
-    if (stage.backend === 'webgpu') await stage.needsThree(186, 'a WebGPURenderer that sees a mesh flip');
+    await stage.needsMeshesRefreshed();
     await stage.run(
       async ({ lib, draw, paint, compare }, { seed, steps }) => {
         const { Game } = await import('/test/play/Game.js');

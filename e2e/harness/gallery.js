@@ -39,7 +39,6 @@ export class Gallery {
     );
     const { plain, meshes, batch } = this.worlds;
     this.material = new THREE.MeshBasicMaterial({ transparent: true, depthWrite: false });
-    this.material.onBeforeCompile = sampleByGradients;
     this.batch = batch.batch();
     this.quads = [];
     this.sprites = [];
@@ -58,14 +57,16 @@ export class Gallery {
   setMap(map, plainMap = map) {
     for (const owner of [this.batch, ...this.sprites]) owner.map = map;
     this.material.map = plainMap;
-    this.material.needsUpdate = true;
   }
 
   /** Compares the sprites with plain meshes of the image's size. A size of 0 expects nothing to be drawn. */
   check(name, [width, height] = SIZE) {
     const { draw, compare, colorAt } = this.kit;
     const { plain, meshes, batch } = this.worlds;
+    // Before r186, WebGPURenderer may miss a change to a material that several meshes share.
+    const material = Object.assign(this.material.clone(), { onBeforeCompile: sampleByGradients });
     for (const [i, quad] of this.quads.entries()) {
+      quad.material = material;
       quad.scale.set(width * SPOTS[i][2], height * SPOTS[i][3], 1);
       quad.visible = width > 0;
     }

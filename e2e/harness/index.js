@@ -32,6 +32,11 @@ class Stage {
     this.testInfo.skip(found < revision, `three.js has ${feature} from r${revision} on`);
   }
 
+  /** An older WebGPURenderer keeps a stale matrix or side for a plain mesh that moves back, or flips. */
+  async needsMeshesRefreshed() {
+    if (this.backend === 'webgpu') await this.needsThree(186, 'a WebGPURenderer that sees every change to a mesh');
+  }
+
   /** Calls `script(kit, argument)` in the page and returns its result. Fails if a picture that it compared is wrong. */
   async run(script, argument) {
     const call = `runScript(${script}, ${JSON.stringify(argument)})`;
