@@ -2,7 +2,7 @@
 import { BLUE, CYAN, GREEN, MAGENTA, RED, YELLOW } from '../test/scenes/index.js';
 import { expect, test } from './harness/index.js';
 
-test('C1: a walker just in front of a climbing wall is whole, and one just behind it is covered', async ({ stage }) => {
+test('a walker just in front of a climbing wall is whole, and one just behind it is covered', async ({ stage }) => {
   const colors = await stage.run(({ createWorld, scenes, check, colorAt }) => {
     const world = createWorld();
     const line = [0, 128].map((x) => [x, 120 - x / 2]);
@@ -16,7 +16,7 @@ test('C1: a walker just in front of a climbing wall is whole, and one just behin
 });
 
 for (const opacity of [1, 0.6]) {
-  test(`C2: below, deck, shadow, walker, tree, with a deck of opacity ${opacity}`, async ({ stage }) => {
+  test(`below, deck, shadow, walker, tree, with a deck of opacity ${opacity}`, async ({ stage }) => {
     const { colors, picks } = await stage.run(({ createWorld, scenes, check, colorAt }, opacity) => {
       const world = createWorld({ height: 160 });
       // The table's y points up, from the bottom row.
@@ -47,7 +47,7 @@ for (const opacity of [1, 0.6]) {
   });
 }
 
-test('C3: on cubes two high a walker crosses from one to the next, whole, behind a tall one', async ({ stage }) => {
+test('on cubes two high a walker crosses from one to the next, whole, behind a tall one', async ({ stage }) => {
   const counts = await stage.run(({ createWorld, scenes, check, colorAt }) => {
     const world = createWorld();
     for (let tile = 0; tile < 18; tile++) {

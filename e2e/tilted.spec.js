@@ -44,9 +44,7 @@ for (const tilt of [30, 45, 60]) {
 const KINDS = ['masked SpriteMesh', 'soft SpriteMesh', 'billboard', 'batch', 'sprite', 'lit', 'transparent'];
 
 for (const kind of KINDS) {
-  test(`C4, C5: among 3D walls and ledges, the nearer ${kind} is in front and none leans into a wall`, async ({
-    stage,
-  }) => {
+  test(`among 3D walls and ledges, the nearer ${kind} is in front and none leans into a wall`, async ({ stage }) => {
     const colors = await stage.run(({ createWorld, scenes, draw, colorAt, keep }, kind) => {
       const yard = new scenes.Yard(createWorld, kind);
       yard.addBox([-4, 1], [2, 2, 1.5], scenes.YELLOW);
@@ -74,7 +72,7 @@ for (const kind of KINDS) {
     expect(colors).toEqual([RED, YELLOW, BLUE, RED, BLUE]);
   });
 
-  test(`C6: a ${kind} shows on the far half of a transparent ground outside the sorter`, async ({ stage }) => {
+  test(`a ${kind} shows on the far half of a transparent ground outside the sorter`, async ({ stage }) => {
     const colors = await stage.run(({ THREE, createWorld, scenes, draw, colorAt }, kind) => {
       const yard = new scenes.Yard(createWorld, kind);
       const material = new THREE.MeshBasicMaterial({ color: scenes.GREEN, transparent: true });

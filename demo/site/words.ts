@@ -44,6 +44,8 @@ const SYNONYMS: Record<string, string> = {
   'birds elevation': '\\bfly|projectile',
   'diagonal walls footprint': 'isometric wall|slanted|long wall',
   'skeletal rigs': 'spine|bones?\\b|cut.?out',
+  webgpu: 'webgpu\\w|\\bwgsl',
+  'memory freed': 'leak|memory',
   react: '\\br3f',
   'quick start first scene': 'get(ting)? started|example|tutorial|hello',
 };

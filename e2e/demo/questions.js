@@ -69,4 +69,6 @@ export const QUESTIONS = {
   'memory keeps growing after removing enemies': 'limits#memory actors#removing-an-actor',
   'player shows through 3d house': 'depth-features#3d-models cameras#tilted-cameras',
   'rotate isometric view 90 degrees': 'cameras#tilted-cameras cameras#cameras',
+  'black screen after switching to WebGPURenderer': 'webgpu',
+  'memory keeps going up every time I change levels': 'limits#memory',
 };

@@ -235,9 +235,7 @@ test('pointer events reach a batch sprite, with its id', async ({ app, page }) =
   expect(await app.click(10, 10)).toEqual([]);
 });
 
-test('D15: a batch sprite hears through a sprite with no handler, unless it has a raycast that misses', async ({
-  app,
-}) => {
+test('a batch sprite hears through a sprite with no handler, unless it has a raycast that misses', async ({ app }) => {
   const batch = [[60, 76]];
   await app.expectActors([red(80, { deaf: true })], RED, { batch });
   expect(await app.click()).toEqual(['batch 0']);
@@ -245,16 +243,13 @@ test('D15: a batch sprite hears through a sprite with no handler, unless it has 
   expect(await app.click()).toEqual(['red']);
 });
 
-test('D15: a filter that is set later gets the hits in the order of the picture', async ({ app, page }) => {
+test('a filter that is set later gets the hits in the order of the picture', async ({ app, page }) => {
   await app.expectActors([red(80), blue(70)], GREEN, { batch: [[62, 84]] });
   await page.evaluate('state.setEvents({ filter: (hits) => hits.slice(0, 2) })');
   expect(await app.click()).toEqual(['batch 0', 'red']);
 });
 
-test('D15: a prop for one channel outranks the whole colour, and a ref finds the options set', async ({
-  app,
-  page,
-}) => {
+test('a prop for one channel outranks the whole colour, and a ref finds the options set', async ({ app, page }) => {
   await app.expectActors([red(80, { sprite: { 'color-g': 1 } })], '#ffff00');
   await app.expectActors([red(80, { sprite: { color: 'blue', 'color-g': 1 } })], '#00ffff');
   await app.show('Noted');

@@ -2,7 +2,7 @@
 import { BLUE, GREEN, RED } from '../../test/scenes/index.js';
 import { expect, test } from '../harness/index.js';
 
-test('D1, D2: no varying of ours is flat, and positions are invariant', async ({ stage }) => {
+test('no varying of ours is flat, and positions are invariant', async ({ stage }) => {
   const { shaders, revision } = await stage.run(async ({ THREE, useRenderer, createWorld, scenes, check }) => {
     const { shadersDuring } = await import('/e2e/harness/shaders.js');
     await useRenderer();
@@ -19,7 +19,7 @@ test('D1, D2: no varying of ours is flat, and positions are invariant', async ({
   if (stage.backend === 'webgl' || revision >= 188) for (const source of ours) expect(source).toContain('invariant');
 });
 
-test('D3: a renderer of medium precision draws batches', { tag: ['@webgl', '@core'] }, async ({ stage }) => {
+test('a renderer of medium precision draws batches', { tag: ['@webgl', '@core'] }, async ({ stage }) => {
   await stage.run(async ({ useRenderer, createWorld, scenes, check }) => {
     await useRenderer({ precision: 'mediump' });
     const world = createWorld();
@@ -30,7 +30,7 @@ test('D3: a renderer of medium precision draws batches', { tag: ['@webgl', '@cor
 });
 
 for (const whose of ['the same camera', 'another camera']) {
-  test(`D4: a render for ${whose}, inside one that has drawn the sprites, leaves them be`, async ({ stage }) => {
+  test(`a render for ${whose}, inside one that has drawn the sprites, leaves them be`, async ({ stage }) => {
     const names = await stage.run(({ THREE, renderer, createWorld, scenes, check }, whose) => {
       const world = createWorld();
       scenes.addCrowd(world, 30);
@@ -60,7 +60,7 @@ for (const whose of ['the same camera', 'another camera']) {
   });
 }
 
-test('D5: a batch outside a sorter draws each sprite once', async ({ stage }) => {
+test('a batch outside a sorter draws each sprite once', async ({ stage }) => {
   const triangles = await stage.run(async ({ useRenderer, createWorld, scenes, draw }) => {
     const { info } = await useRenderer();
     info.autoReset = false;
@@ -75,9 +75,7 @@ test('D5: a batch outside a sorter draws each sprite once', async ({ stage }) =>
   expect(triangles).toBeLessThan(3000);
 });
 
-test('D6: ClippingGroups below a sorter clip what is in them, and nothing else', { tag: '@webgpu' }, async ({
-  stage,
-}) => {
+test('ClippingGroups below a sorter clip what is in them, and nothing else', { tag: '@webgpu' }, async ({ stage }) => {
   const rows = await stage.run(({ THREE, createWorld, scenes, draw, colorAt }) => {
     const world = createWorld({ background: 0 });
     const clipTo = (normal, constant) =>
@@ -106,7 +104,7 @@ test('D6: ClippingGroups below a sorter clip what is in them, and nothing else',
   expect(rows).toEqual(Array(5).fill(['111', '110', '010']).flat());
 });
 
-test('D6: below a BundleGroup, sprites follow the game and the camera', { tag: '@webgpu' }, async ({ stage }) => {
+test('below a BundleGroup, sprites follow the game and the camera', { tag: '@webgpu' }, async ({ stage }) => {
   await stage.run(async ({ THREE, createWorld, scenes, check, nextFrame }) => {
     const world = createWorld();
     world.scene.add(new THREE.BundleGroup().add(world.sorter));
@@ -121,7 +119,7 @@ test('D6: below a BundleGroup, sprites follow the game and the camera', { tag: '
   });
 });
 
-test("D6: a still sprite has a plain mesh's velocity", { tag: '@webgpu' }, async ({ stage }) => {
+test("a still sprite has a plain mesh's velocity", { tag: '@webgpu' }, async ({ stage }) => {
   const speeds = await stage.run(async ({ THREE, useRenderer, createWorld, scenes, nextFrame }) => {
     const { mrt, output, velocity, vec4 } = THREE.TSL;
     const renderer = await useRenderer();
@@ -150,7 +148,7 @@ test("D6: a still sprite has a plain mesh's velocity", { tag: '@webgpu' }, async
 });
 
 for (const kind of ['SpriteMesh', 'SpriteBatch']) {
-  test(`D7: under a variance shadow map a lit ${kind} looks as a plain mesh does`, async ({ stage }) => {
+  test(`under a variance shadow map a lit ${kind} looks as a plain mesh does`, async ({ stage }) => {
     await stage.run(async (kit, kind) => {
       const { litRoom } = await import('/e2e/harness/lit-room.js');
       const renderer = await kit.useRenderer();
@@ -164,7 +162,7 @@ for (const kind of ['SpriteMesh', 'SpriteBatch']) {
   });
 }
 
-test('D8: each view of an ArrayCamera is sorted for itself', async ({ stage }) => {
+test('each view of an ArrayCamera is sorted for itself', async ({ stage }) => {
   await stage.run(({ THREE, createWorld, scenes, draw, paint, compare }) => {
     const world = createWorld({ width: 64, height: 64 });
     scenes.addCrowd(world, 15);
@@ -186,7 +184,7 @@ test('D8: each view of an ArrayCamera is sorted for itself', async ({ stage }) =
   });
 });
 
-test('D9: lit sprites on twelve textures draw under nine shadow lights, with sixteen units', async ({ stage }) => {
+test('lit sprites on twelve textures draw under nine shadow lights, with sixteen units', async ({ stage }) => {
   await stage.run(async ({ THREE, useRenderer, createWorld, check }) => {
     const renderer = await useRenderer();
     if (renderer.capabilities) renderer.capabilities.maxTextures = 16;
@@ -206,7 +204,7 @@ test('D9: lit sprites on twelve textures draw under nine shadow lights, with six
   expect(stage.warnings.filter((text) => text.includes('texture units'))).toEqual([]);
 });
 
-test("D10: a draw that the device's textures cannot hold is reported", { tag: '@webgl' }, async ({ stage }) => {
+test("a draw that the device's textures cannot hold is reported", { tag: '@webgl' }, async ({ stage }) => {
   await stage.run(async ({ useRenderer, createWorld, draw }) => {
     (await useRenderer()).capabilities.maxTextureSize = 4;
     const world = createWorld();
@@ -217,7 +215,7 @@ test("D10: a draw that the device's textures cannot hold is reported", { tag: '@
   expect(stage.warnings).toContainEqual(expect.stringContaining('[too-many-sprites]'));
 });
 
-test('D11: a browser that hides pixels gets the right picture, and a warning', { tag: '@once' }, async ({ stage }) => {
+test('a browser that hides pixels gets the right picture, and a warning', { tag: '@once' }, async ({ stage }) => {
   await stage.reload();
   const picked = await stage.run(({ THREE, createWorld, figureCanvas, draw, colorAt }) => {
     const { prototype } = OffscreenCanvasRenderingContext2D;
@@ -240,7 +238,7 @@ test('D11: a browser that hides pixels gets the right picture, and a warning', {
   expect(stage.warnings).toContainEqual(expect.stringContaining('[unreadable-images]'));
 });
 
-test('D12: with antialiasing, footprints change no pixel of turned walls that cross nothing', async ({ stage }) => {
+test('with antialiasing, footprints change no pixel of turned walls that cross nothing', async ({ stage }) => {
   await stage.run(async ({ useRenderer, createWorld, scenes, draw, compare }) => {
     await useRenderer({ antialias: true });
     const world = createWorld();
@@ -264,7 +262,7 @@ test('D12: with antialiasing, footprints change no pixel of turned walls that cr
   });
 });
 
-test('D13: after compileAsync the first frame compiles no sprite shader', async ({ stage }) => {
+test('after compileAsync the first frame compiles no sprite shader', async ({ stage }) => {
   const counts = await stage.run(async ({ THREE, useRenderer, createWorld, scenes, check }) => {
     const { shadersDuring } = await import('/e2e/harness/shaders.js');
     const counts = [];
@@ -285,7 +283,7 @@ test('D13: after compileAsync the first frame compiles no sprite shader', async 
   expect(counts[1]).toBe(0);
 });
 
-test('D14: the debug view needs no document, and its labels grow with the pixel ratio', async ({ stage }) => {
+test('the debug view needs no document, and its labels grow with the pixel ratio', async ({ stage }) => {
   const fonts = await stage.run(async ({ lib, useRenderer, createWorld, scenes }) => {
     const renderer = await useRenderer();
     const world = createWorld();
