@@ -3,7 +3,7 @@ import * as reference from '../../test/reference/index.js';
 import * as scenes from '../../test/scenes/index.js';
 import { figureCanvas, Gallery } from './gallery.js';
 import { readPicture, toPng } from './pictures.js';
-import { createRenderer, describeRenderer, loadEntries } from './renderers.js';
+import { createRenderer, describeRenderer, loadEntries, watchForErrors } from './renderers.js';
 
 const MOST_FAILURES_KEPT = 4;
 
@@ -26,6 +26,7 @@ function createKit(shared, report) {
     async useRenderer(parameters) {
       kit.renderer = await createRenderer(backend, parameters);
       report.renderers.push(kit.renderer);
+      report.watches.push(watchForErrors(kit.renderer));
       return kit.renderer;
     },
 
@@ -85,11 +86,12 @@ export async function start(backend) {
 
   window.lastFrameAsPng = () => toPng(report.lastFrame);
   window.runScript = async (script, argument) => {
-    report = { comparisons: [], pictures: {}, renderers: [] };
+    report = { comparisons: [], pictures: {}, renderers: [], watches: [watchForErrors(shared.renderer)] };
     try {
       const result = await script(createKit(shared, report), argument);
       return { result, comparisons: report.comparisons, pictures: report.pictures };
     } finally {
+      for (const logError of report.watches) await logError();
       for (const renderer of report.renderers) renderer.dispose();
     }
   };

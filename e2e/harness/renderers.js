@@ -16,6 +16,16 @@ export async function createRenderer(backend, parameters = {}) {
   return new WebGPURenderer({ forceWebGL: backend === 'webgpu-on-webgl2', ...parameters }).init();
 }
 
+/** Returns a function that logs a WebGPU error made since now. By itself, one may come after its test has passed. */
+export function watchForErrors(renderer) {
+  const device = renderer.backend?.device;
+  device?.pushErrorScope('validation');
+  return async () => {
+    const error = await device?.popErrorScope();
+    if (error) console.error(error.message);
+  };
+}
+
 /** What a renderer really runs on: WebGPURenderer falls back to WebGL 2 without a word. */
 export function describeRenderer(renderer) {
   if (renderer.backend?.isWebGPUBackend) {

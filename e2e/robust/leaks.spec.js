@@ -42,6 +42,8 @@ for (const moment of ['between frames', 'during a render']) {
         const isOurs = (object) => object.isSpriteMesh || object.isSpriteBatch;
         const users = new Set();
         sorter.traverse((object) => {
+          // All THREE.Sprites share one geometry, and older WebGPURenderers cannot draw it once it is disposed of.
+          if (object.isSprite) object.geometry = object.geometry.clone();
           if (!isOurs(object)) users.add(object.geometry).add(object.material).add(object.material?.map);
           else users.add(object.map);
           for (let id = 0; object.isSpriteBatch && id < object.count; id++) users.add(object.getSpriteAt(id).map);
