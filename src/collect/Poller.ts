@@ -18,6 +18,8 @@ const AT_ONCE = 128;
 export class Poller {
   /** The user's objects unless they are static, and the library's whose place among their siblings could change. */
   readonly checked = new IdSet();
+  /** Kept only so that the compiler does not drop `fetch`. */
+  fetched = 0;
   /** `checked` as it was when the pass began. */
   private slots = new Int32Array(0);
 
@@ -39,10 +41,26 @@ export class Poller {
     this.slots.set(items.subarray(0, length));
     flush();
     for (let from = 0; from < length; from += AT_ONCE) {
-      this.checkPlaces(from, Math.min(length, from + AT_ONCE));
-      this.poll(from, Math.min(length, from + AT_ONCE));
+      const to = Math.min(length, from + AT_ONCE);
+      this.fetched = this.fetch(from, to);
+      this.checkPlaces(from, to);
+      this.poll(from, to);
       flush();
     }
+  }
+
+  /** Draws objects into the cache. In a loop this short the processor waits for several at once, which it cannot in `poll`. */
+  private fetch(from: number, to: number): number {
+    const { slots } = this;
+    const { objects, flags } = this.tree;
+    let sum = 0;
+    for (let i = from; i < to; i++) {
+      if (!(flags[slots[i]] & Node.POLLED)) continue;
+      const { children, position, scale, quaternion, matrix, matrixWorld } = objects[slots[i]] as Object3D;
+      sum += children.length + matrix.elements.length + matrixWorld.elements.length;
+      sum += position.x + scale.x + quaternion.x;
+    }
+    return sum;
   }
 
   private checkPlaces(from: number, to: number): void {
