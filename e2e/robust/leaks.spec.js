@@ -82,7 +82,7 @@ for (const moment of ['between frames', 'during a render']) {
 }
 
 test('an actor that has been drawn and removed can be collected', async ({ stage }) => {
-  if (stage.backend !== 'webgl') await stage.needsThree(186, 'a WebGPURenderer that lets go of meshes');
+  if (stage.backend !== 'webgl') await stage.needsThree(187, 'a WebGPURenderer that lets go of meshes');
   await stage.run(({ lib, scenes, draw }) => {
     const features = ['parts', 'userMeshes', 'soft', 'hosts', 'batches', 'softBatches', 'silhouettes', 'footprints'];
     const world = scenes.randomScene(lib, 13, features, { count: 12 });
