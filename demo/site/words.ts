@@ -13,7 +13,7 @@ const SYNONYMS: Record<string, string> = {
   invisible:
     'vanish|disappear|missing|blank|nothing (shows|appears|renders)|(not|n.t) (show|appear|render|visible)|can.?t see',
   flicker: 'jitter|flash(es|ing) back|z.?fight|swapp|shimmer|popp|blink',
-  'wrong order': 'wrong(ly)? (sort|layer)|on top|always in front|overlap|backwards|upside',
+  'wrong order': 'wrong(ly)? (sort|layer)|on top|always (in front|\\w+ over)|overlap|backwards|upside',
   'cut off': 'clip|chop|crop|slice|sink|half of',
   'fringe halo':
     'bleed|seam|gaps|white (line|edge|border)|(black|dark) (line|edge|border|outline|box)|lines between|artifact',
@@ -55,6 +55,8 @@ export function withSynonyms(question: string): string {
   return [...meant.map(([words]) => words), question].join(' ');
 }
 
-export const wordsIn = (text: string): string[] => text.match(/[\p{L}\p{N}]{2,}/gu) ?? [];
+/** Single letters are dropped, so "y sort" has to be one word. */
+export const wordsIn = (text: string): string[] =>
+  text.replace(/\by[-_ ]sort/gi, 'ysort').match(/[\p{L}\p{N}]{2,}/gu) ?? [];
 
 export const termsOf = (word: string): string | null => (FILLERS.has(word.toLowerCase()) ? null : stemmer(word));

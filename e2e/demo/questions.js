@@ -71,4 +71,6 @@ export const QUESTIONS = {
   'rotate isometric view 90 degrees': 'cameras#tilted-cameras cameras#cameras',
   'black screen after switching to WebGPURenderer': 'webgpu',
   'memory keeps going up every time I change levels': 'limits#memory',
+  'y sort': 'how-it-works#the-order quick-start#a-first-scene',
+  'instanced crowd always draws over my regular sprites': 'troubleshooting#sprites-are-in-the-wrong-order',
 };
