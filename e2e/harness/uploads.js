@@ -1,4 +1,6 @@
 // Counts the bytes that a page sends to the GPU, at the browser's own interface.
+import { spyDuring } from './spy.js';
+
 const elementsOf = (data, offset = 0, length) =>
   (length || (data.length ?? data.byteLength) - offset) * (data.BYTES_PER_ELEMENT ?? 1);
 
@@ -17,22 +19,11 @@ const SIZES = [
     (_, data, _layout, size) => texelsOf(size.width ?? size[0], size.height ?? size[1], data),
   ],
   [globalThis.GPUDevice, 'createBuffer', ({ mappedAtCreation, size }) => (mappedAtCreation ? size : 0)],
-].filter(([type]) => type);
+];
 
 export function bytesUploadedBy(action) {
   let bytes = 0;
-  const restorers = SIZES.map(([{ prototype }, method, sizeOf]) => {
-    const original = prototype[method];
-    prototype[method] = function (...args) {
-      bytes += sizeOf(...args);
-      return original.apply(this, args);
-    };
-    return () => Object.assign(prototype, { [method]: original });
-  });
-  try {
-    action();
-  } finally {
-    for (const restore of restorers) restore();
-  }
+  const spies = SIZES.map(([type, method, sizeOf]) => [type, method, (...args) => (bytes += sizeOf(...args))]);
+  spyDuring(spies, action);
   return bytes;
 }

@@ -6,7 +6,7 @@ import { Members } from '../list/Members.js';
 import type { Sequence } from '../list/Sequence.js';
 import { Cells } from './Cells.js';
 import { cutCrossings } from './crossings.js';
-import { Neighbours } from './Neighbours.js';
+import { NearSolids } from './NearSolids.js';
 import { LEVEL } from './rules.js';
 import { Surfaces } from './Surfaces.js';
 import { bandOf, Things } from './Things.js';
@@ -28,7 +28,7 @@ export class Solids {
   private readonly solids = new IntList();
   private readonly others = new IntList();
   private readonly otherCells: Cells;
-  private readonly neighbours: Neighbours;
+  private readonly neighbours: NearSolids;
   private readonly solidCells: Cells;
   private readonly untangler: Untangler;
   private readonly keySort = new KeySort();
@@ -39,7 +39,7 @@ export class Solids {
   constructor(private readonly sequence: Sequence) {
     this.things = new Things(sequence);
     this.otherCells = new Cells(this.things);
-    this.neighbours = new Neighbours(this.things);
+    this.neighbours = new NearSolids(this.things);
     this.solidCells = new Cells(this.things);
     this.untangler = new Untangler(this.things, this.neighbours, this.solidCells, this.otherCells);
     this.surfaces = new Surfaces(this.things);

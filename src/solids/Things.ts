@@ -190,6 +190,12 @@ export class Things extends Columns {
     return last - first > 4 && points[first] === points[last] && points[first + 1] === points[last + 1];
   }
 
+  /** The key in a column of the edge that ends at `points[i]`. */
+  keyOnEdge(i: number, x: number): number {
+    const { points } = this.line;
+    return points[i + 1] + ((points[i + 1] - points[i - 1]) * (x - points[i])) / (points[i] - points[i - 2]);
+  }
+
   /** The key of a solid's front in a column. Where its footprint doubles back the front counts, and past its ends it stays as it is there. */
   frontAt(solid: number, x: number): number {
     const { points } = this.line;
@@ -198,10 +204,7 @@ export class Things extends Columns {
     let front = -Infinity;
     for (let i = first + 2; i < end; i += 2) {
       if (points[i - 2] <= x === points[i] <= x) continue;
-      front = Math.max(
-        front,
-        points[i + 1] + ((points[i + 1] - points[i - 1]) * (x - points[i])) / (points[i] - points[i - 2]),
-      );
+      front = Math.max(front, this.keyOnEdge(i, x));
     }
     if (front > -Infinity) return front;
     let nearest = first;

@@ -1,7 +1,7 @@
 import { Columns, IntList, NONE } from '../data/growth.js';
 import { sortRange } from '../data/sorting.js';
 import type { Cells } from './Cells.js';
-import type { Neighbours } from './Neighbours.js';
+import type { NearSolids } from './NearSolids.js';
 import { LEVEL, NO_RULE, RULE_BITS, Rule, ruleBetween, ruleIn } from './rules.js';
 import type { Things } from './Things.js';
 
@@ -32,7 +32,7 @@ export class Untangler extends Columns {
 
   constructor(
     private readonly things: Things,
-    private readonly neighbours: Neighbours,
+    private readonly neighbours: NearSolids,
     private readonly solidCells: Cells,
     private readonly otherCells: Cells,
   ) {

@@ -2,7 +2,7 @@
 import { type IntList, NONE } from '../data/growth.js';
 import { snap } from '../data/sorting.js';
 import { LEFT, RIGHT } from '../list/Sequence.js';
-import type { Neighbours } from './Neighbours.js';
+import type { NearSolids } from './NearSolids.js';
 import { NO_RULE, ruleIn } from './rules.js';
 import type { Things } from './Things.js';
 
@@ -34,7 +34,7 @@ function findCrossings(things: Things, a: number, b: number, found: (x: number) 
 }
 
 /** The solids' further slices are added to `things`, and the edges of all slices to `cuts`. */
-export function cutCrossings(things: Things, solids: IntList, neighbours: Neighbours, cuts: number[]): void {
+export function cutCrossings(things: Things, solids: IntList, neighbours: NearSolids, cuts: number[]): void {
   const { left, pixelWidth } = things.sequence.view;
   const columnsOf = new Map<number, Set<number>>();
   for (const a of solids.items.subarray(0, solids.length)) {

@@ -26,6 +26,10 @@ export const LEVEL = 2 ** -20;
 
 const isAbove = ({ elevation, top }: Things, a: number, b: number): boolean => elevation[a] + LEVEL >= top[b];
 
+/** `Rule.ABOVE` if only `a` is above the other, its negative if only `b` is, and else `NO_RULE`. */
+const ruleOfLevels = (things: Things, a: number, b: number): number =>
+  (+isAbove(things, a, b) - +isAbove(things, b, a)) * Rule.ABOVE;
+
 function isInside(things: Things, thing: number, solid: number): boolean {
   if (things.top[solid] === Infinity || things.elevation[thing] + LEVEL < things.elevation[solid]) return false;
   if (!things.isClosed(solid)) return false;
@@ -34,7 +38,7 @@ function isInside(things: Things, thing: number, solid: number): boolean {
   let isInside = false;
   for (let i = things.firstPoint[solid] + 2; i < things.endPoint[solid]; i += 2) {
     if (points[i - 2] <= x === points[i] <= x) continue;
-    const edge = points[i + 1] + ((points[i + 1] - points[i - 1]) * (x - points[i])) / (points[i] - points[i - 2]);
+    const edge = things.keyOnEdge(i, x);
     // Its edges belong to it, so that a walker who crosses one is never behind it for a frame.
     if (snap(edge - key) === 0) return true;
     if (edge > key) isInside = !isInside;
@@ -45,13 +49,13 @@ function isInside(things: Things, thing: number, solid: number): boolean {
 /** Whether one thing stands on, over or inside a solid. */
 export const standsOn = (things: Things, thing: number, solid: number): boolean =>
   things.isSolid(thing)
-    ? isAbove(things, thing, solid) && !isAbove(things, solid, thing)
+    ? ruleOfLevels(things, thing, solid) > NO_RULE
     : isAbove(things, thing, solid) || isInside(things, thing, solid);
 
 /** As `ruleBetween`, for two whole solids; but `NO_RULE` where their fronts have keys in common, and so may cross or tie. */
 export function settledRuleBetween(things: Things, a: number, b: number): number {
-  const isOver = isAbove(things, a, b);
-  if (isOver !== isAbove(things, b, a)) return isOver ? Rule.ABOVE : -Rule.ABOVE;
+  const byLevel = ruleOfLevels(things, a, b);
+  if (byLevel !== NO_RULE) return byLevel;
   const [before, behind] = [things.leastOf(a) >= things.most[b], things.leastOf(b) >= things.most[a]];
   return before === behind ? NO_RULE : before ? Rule.FRONTS : -Rule.FRONTS;
 }
@@ -70,8 +74,8 @@ function leadOf(things: Things, a: number, b: number): number {
 
 /** For two things of which at least one is a solid: the `Rule` if `a` is in front, and its negative if `b` is. */
 export function ruleBetween(things: Things, a: number, b: number): number {
-  const isOver = isAbove(things, a, b);
-  if (isOver !== isAbove(things, b, a)) return isOver ? Rule.ABOVE : -Rule.ABOVE;
+  const byLevel = ruleOfLevels(things, a, b);
+  if (byLevel !== NO_RULE) return byLevel;
   const { treeOrder } = things.sequence.list;
   if (things.isSolid(a) && things.isSolid(b)) {
     return (leadOf(things, a, b) || treeOrder(things.entry[a], things.entry[b])) > 0 ? Rule.FRONTS : -Rule.FRONTS;

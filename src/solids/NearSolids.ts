@@ -11,7 +11,7 @@ const traits = new Float64Array(TRAITS);
  * For each solid, the solids whose bounds it meets and which may be behind it. Most solids stand still, so a list is
  * kept until a solid that is on it, or could be, changes or comes into view. The columns are by entry.
  */
-export class Neighbours extends Columns {
+export class NearSolids extends Columns {
   /** The solid that an entry is in this sort. */
   private solid = new Int32Array(1);
   /** All that the rules know of it. */
