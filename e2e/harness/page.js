@@ -25,9 +25,15 @@ function createKit(shared, report) {
     /** Replaces `kit.renderer` with a new one, which lasts until the script ends. */
     async useRenderer(parameters) {
       kit.renderer = await createRenderer(backend, parameters);
-      report.renderers.push(kit.renderer);
+      report.renderers.add(kit.renderer);
       report.watches.push(watchForErrors(kit.renderer));
       return kit.renderer;
+    },
+
+    /** Ends one of those sooner. A second `dispose()` would be an error. */
+    async discardRenderer(renderer) {
+      report.renderers.delete(renderer);
+      await renderer.dispose();
     },
 
     /** Sizes the canvas for a world, calls `render` and returns the picture. */
@@ -86,13 +92,13 @@ export async function start(backend) {
 
   window.lastFrameAsPng = () => toPng(report.lastFrame);
   window.runScript = async (script, argument) => {
-    report = { comparisons: [], pictures: {}, renderers: [], watches: [watchForErrors(shared.renderer)] };
+    report = { comparisons: [], pictures: {}, renderers: new Set(), watches: [watchForErrors(shared.renderer)] };
     try {
       const result = await script(createKit(shared, report), argument);
       return { result, comparisons: report.comparisons, pictures: report.pictures };
     } finally {
       for (const logError of report.watches) await logError();
-      for (const renderer of report.renderers) renderer.dispose();
+      for (const renderer of report.renderers) await renderer.dispose();
     }
   };
   return { ...describeRenderer(shared.renderer), revision: shared.THREE.REVISION };

@@ -37,11 +37,11 @@ test('a lost and restored context @webgl', async ({ stage }) => {
 
 test('a new renderer takes over from one that is gone, as after a lost device', async ({ stage }) => {
   await stage.run(
-    async ({ lib, scenes, useRenderer, check }, features) => {
+    async ({ lib, scenes, useRenderer, discardRenderer, check }, features) => {
       const world = scenes.randomScene(lib, 9, features, { count: 10 });
       const first = await useRenderer();
       check(world, { name: 'first renderer' });
-      first.dispose();
+      await discardRenderer(first);
       await useRenderer();
       check(world, { name: 'second renderer' });
     },
